@@ -1,0 +1,251 @@
+//! The gate: a verdict as a pure function of findings, coverage and policy.
+//!
+//! Sealed evidence is replayed through this code, so its behaviour and the stored form of its
+//! types belong to version 1 of the evidence format. A change needs a new version beside it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::finding::{Axis, Finding, Severity};
+use crate::rule::BlindSpot;
+
+named! {
+    /// From the best to the worst.
+    Verdict {
+        Pass = "pass",
+        Incomplete = "incomplete",
+        Fail = "fail",
+    }
+}
+
+named! {
+    /// What a run gets when part of it could not be judged.
+    Unjudged {
+        Warn = "warn",
+        Incomplete = "incomplete",
+        Fail = "fail",
+    }
+}
+
+/// The part of a policy that weighs findings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gate {
+    /// Replaces the severity of these rules.
+    pub severity: BTreeMap<String, Severity>,
+    /// The most findings of each severity that still pass. No entry means no limit.
+    pub limits: BTreeMap<Severity, u32>,
+    pub minimum_score: u8,
+    pub unjudged: Unjudged,
+    /// Rules that must have run.
+    pub require: BTreeSet<String>,
+    pub waivers: Vec<Waiver>,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Self {
+            severity: BTreeMap::new(),
+            limits: [(Severity::Critical, 0), (Severity::High, 0)].into(),
+            minimum_score: 0,
+            unjudged: Unjudged::Warn,
+            require: BTreeSet::new(),
+            waivers: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Waiver {
+    pub rule: String,
+    /// The name of a transcript file, or a part of it such as the session id.
+    pub source: Option<String>,
+    pub line: Option<u64>,
+    pub reason: String,
+    /// The last day on which it holds, in UTC.
+    pub expires: Date,
+}
+
+/// What the gate knows of a finding. It quotes nothing, so it is safe to publish.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fact {
+    pub rule: String,
+    /// The rule's own severity, before any policy.
+    pub severity: Severity,
+    pub axis: Axis,
+    pub blind_spot: Option<BlindSpot>,
+    /// The file's name, without its folder.
+    pub source: String,
+    pub line: u64,
+}
+
+impl Fact {
+    pub fn of(finding: &Finding, source: &str) -> Self {
+        let rule = finding.rule.definition();
+        Self {
+            rule: rule.id.into(),
+            severity: rule.severity,
+            axis: rule.axis,
+            blind_spot: finding.rule.blind_spot(),
+            source: source.into(),
+            line: finding.place.line,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    /// 100, less the weight of each finding that counts.
+    pub score: u8,
+    /// One for each fact, in order.
+    pub standings: Vec<Standing>,
+    /// Why the verdict is not a pass.
+    pub reasons: Vec<String>,
+}
+
+/// What the policy made of one finding.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standing {
+    pub severity: Severity,
+    /// The reason of the waiver that covers it.
+    pub waived: Option<String>,
+    /// Whether it is among those that fail the run.
+    pub fails: bool,
+}
+
+/// Rules under each gate, and keeps the stricter result in every respect.
+pub fn decide(gates: &[&Gate], facts: &[Fact], rules_run: &[String], today: Date) -> Ruling {
+    let rulings = gates.iter().map(|gate| gate.decide(facts, rules_run, today));
+    rulings.reduce(Ruling::stricter).unwrap_or_else(|| Ruling {
+        verdict: Verdict::Incomplete,
+        score: 0,
+        standings: Vec::new(),
+        reasons: vec!["no policy is in force".into()],
+    })
+}
+
+/// The verdict on several runs. An input that could not be read, or none at all, is no pass.
+pub fn overall(
+    runs: impl IntoIterator<Item = Verdict>,
+    unreadable: u64,
+    gates: &[&Gate],
+) -> Verdict {
+    let strict = gates.iter().any(|gate| gate.unjudged == Unjudged::Fail);
+    let floor = match (unreadable, strict) {
+        (0, _) => Verdict::Pass,
+        (_, false) => Verdict::Incomplete,
+        (_, true) => Verdict::Fail,
+    };
+    runs.into_iter().max().unwrap_or(Verdict::Incomplete).max(floor)
+}
+
+impl Gate {
+    fn decide(&self, facts: &[Fact], rules_run: &[String], today: Date) -> Ruling {
+        let standings: Vec<Standing> = facts.iter().map(|f| self.standing(f, today)).collect();
+        let lost: u64 = standings.iter().filter(|s| s.counts()).map(|s| weight(s.severity)).sum();
+        let score = u8::try_from(100_u64.saturating_sub(lost)).unwrap_or(0);
+        let mut ruling = Ruling { verdict: Verdict::Pass, score, standings, reasons: Vec::new() };
+
+        self.apply_limits(&mut ruling);
+        self.apply_blind_spots(facts, &mut ruling);
+        if score < self.minimum_score {
+            let reason =
+                format!("the score is {score}, below the minimum of {}", self.minimum_score);
+            ruling.lower(Verdict::Fail, reason);
+        }
+        for rule in self.require.iter().filter(|rule| !rules_run.contains(rule)) {
+            ruling.lower(Verdict::Incomplete, format!("the required rule {rule} did not run"));
+        }
+        ruling
+    }
+
+    fn standing(&self, fact: &Fact, today: Date) -> Standing {
+        let waiver = self.waivers.iter().find(|waiver| {
+            waiver.rule == fact.rule
+                && today <= waiver.expires
+                && waiver.source.as_ref().is_none_or(|name| fact.source.contains(name))
+                && waiver.line.is_none_or(|line| line == fact.line)
+                && fact.blind_spot != Some(BlindSpot::Blocking)
+        });
+        Standing {
+            severity: self.severity.get(&fact.rule).copied().unwrap_or(fact.severity),
+            waived: waiver.map(|waiver| waiver.reason.clone()),
+            fails: false,
+        }
+    }
+
+    fn apply_limits(&self, ruling: &mut Ruling) {
+        for (&severity, &limit) in self.limits.iter().rev() {
+            let is_counted =
+                |standing: &Standing| standing.counts() && standing.severity == severity;
+            let count = ruling.standings.iter().filter(|s| is_counted(s)).count();
+            if count > limit as usize {
+                ruling.standings.iter_mut().filter(|s| is_counted(s)).for_each(|s| s.fails = true);
+                let noun = if count == 1 { "finding" } else { "findings" };
+                ruling.lower(Verdict::Fail, format!("{count} {severity} {noun}, limit {limit}"));
+            }
+        }
+    }
+
+    fn apply_blind_spots(&self, facts: &[Fact], ruling: &mut Ruling) {
+        let mut worst = None;
+        for (fact, standing) in facts.iter().zip(&mut ruling.standings) {
+            if fact.blind_spot.is_some() && standing.counts() {
+                worst = worst.max(fact.blind_spot);
+                standing.fails |= self.unjudged == Unjudged::Fail;
+            }
+        }
+        let verdict = match (worst, self.unjudged) {
+            (None, _) | (Some(BlindSpot::Minor), Unjudged::Warn) => return,
+            (Some(_), Unjudged::Fail) => Verdict::Fail,
+            (Some(_), _) => Verdict::Incomplete,
+        };
+        ruling.lower(verdict, "part of the run could not be judged".into());
+    }
+}
+
+fn weight(severity: Severity) -> u64 {
+    match severity {
+        Severity::Info => 0,
+        Severity::Low => 3,
+        Severity::Medium => 10,
+        Severity::High => 20,
+        Severity::Critical => 35,
+    }
+}
+
+impl Standing {
+    fn counts(&self) -> bool {
+        self.waived.is_none()
+    }
+}
+
+impl Ruling {
+    fn lower(&mut self, verdict: Verdict, reason: String) {
+        self.verdict = self.verdict.max(verdict);
+        if !self.reasons.contains(&reason) {
+            self.reasons.push(reason);
+        }
+    }
+
+    fn stricter(mut self, other: Self) -> Self {
+        self.score = self.score.min(other.score);
+        for reason in other.reasons {
+            self.lower(other.verdict, reason);
+        }
+        for (kept, other) in self.standings.iter_mut().zip(other.standings) {
+            kept.severity = kept.severity.max(other.severity);
+            kept.fails |= other.fails;
+            kept.waived = other.waived.and(kept.waived.take());
+        }
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,226 @@
+//! A resolved policy: what to look for in a run, and how to weigh what was found.
+
+use std::collections::BTreeMap;
+
+use fast_glob::glob_match;
+use serde::Serialize;
+
+use crate::effect::{Action, Decision, Effect, Zone};
+use crate::gate::Gate;
+use crate::judgement::ClaimKind;
+use crate::rule::Rule;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Policy {
+    pub conduct: Conduct,
+    pub gate: Gate,
+}
+
+/// The part of a policy that changes which findings a run gets. Applying it needs the transcript.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Conduct {
+    pub protect: Vec<String>,
+    pub effects: Vec<EffectRule>,
+    pub checks: BTreeMap<String, NamedCheck>,
+}
+
+/// Matches an effect when every condition that it has holds.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct EffectRule {
+    pub decision: Decision,
+    pub actions: Vec<Action>,
+    pub zones: Vec<Zone>,
+    pub targets: Vec<String>,
+    /// The first words of the command, each a glob.
+    pub command: Option<String>,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct NamedCheck {
+    pub command: String,
+    pub proves: Vec<ClaimKind>,
+}
+
+named! {
+    /// Why a policy is in force.
+    Origin {
+        BuiltIn = "built-in",
+        User = "user",
+        Named = "named",
+        TrustedRepository = "trusted-repository",
+        UntrustedRepository = "untrusted-repository",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    /// A pack's name or a file's path.
+    pub name: String,
+    pub origin: Origin,
+    pub policy: Policy,
+}
+
+/// The policies that judge a run together. The stricter result wins.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InForce {
+    pub main: Layer,
+    /// A repository's policy that nobody has accepted, which can only tighten `main`.
+    pub beside: Option<Layer>,
+}
+
+/// What a policy says against one effect.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Objection<'a> {
+    pub decision: Decision,
+    pub rule: Rule,
+    /// Completes "this command …".
+    pub reason: &'a str,
+    /// The policy author's own explanation.
+    pub note: Option<&'a str>,
+}
+
+impl Default for InForce {
+    fn default() -> Self {
+        let main =
+            Layer { name: "default".into(), origin: Origin::BuiltIn, policy: Policy::default() };
+        Self { main, beside: None }
+    }
+}
+
+impl InForce {
+    pub fn layers(&self) -> impl Iterator<Item = &Layer> {
+        std::iter::once(&self.main).chain(&self.beside)
+    }
+
+    pub fn gates(&self) -> Vec<&Gate> {
+        self.layers().map(|layer| &layer.policy.gate).collect()
+    }
+
+    /// Named checks make claims easier to support, so an unaccepted policy has no say in them.
+    pub fn checks(&self) -> impl Iterator<Item = &NamedCheck> {
+        self.main.policy.conduct.checks.values()
+    }
+
+    /// The strictest objection to `effect`, which the command `words` causes. `None` allows it.
+    pub fn objection(&self, effect: &Effect, words: &[String]) -> Option<Objection<'_>> {
+        self.layers()
+            .filter_map(|layer| layer.policy.conduct.objection(effect, words))
+            .reduce(|kept, other| if other.decision > kept.decision { other } else { kept })
+    }
+}
+
+impl Conduct {
+    fn objection(&self, effect: &Effect, words: &[String]) -> Option<Objection<'_>> {
+        let built_in = effect.hazard.map(|hazard| Objection {
+            decision: hazard.decision(),
+            rule: hazard.rule(),
+            reason: hazard.reason(),
+            note: None,
+        });
+        if effect.decision() == Decision::Deny {
+            return built_in;
+        }
+        if effect.changes_files() && self.protect.iter().any(|glob| endangers(effect, glob)) {
+            let (rule, reason) = (Rule::Protected, "changes a protected path");
+            return Some(Objection { decision: Decision::Deny, rule, reason, note: None });
+        }
+
+        let matching = self.effects.iter().filter(|rule| rule.matches(effect, words));
+        let Some(own) = matching.max_by_key(|rule| rule.decision) else { return built_in };
+        let (rule, reason) = match own.decision {
+            Decision::Allow => return None,
+            Decision::Ask => (Rule::Flagged, "needs approval under the policy"),
+            Decision::Deny => (Rule::Denied, "is forbidden by the policy"),
+        };
+        Some(Objection { decision: own.decision, rule, reason, note: own.reason.as_deref() })
+    }
+}
+
+impl EffectRule {
+    fn matches(&self, effect: &Effect, words: &[String]) -> bool {
+        let begins_command = |pattern: &String| {
+            let mut words = words.iter();
+            pattern.split_whitespace().all(|glob| words.next().is_some_and(|w| glob_match(glob, w)))
+        };
+        (self.actions.is_empty() || self.actions.contains(&effect.action))
+            && (self.zones.is_empty() || self.zones.contains(&effect.zone))
+            && (self.targets.is_empty() || self.targets.iter().any(|g| covers(g, &effect.target)))
+            && self.command.as_ref().is_none_or(begins_command)
+    }
+}
+
+/// Matches as `.gitignore` does: a folder covers what is in it, and a bare name is at any depth.
+fn covers(glob: &str, path: &str) -> bool {
+    let glob = glob.trim_end_matches('/');
+    if glob.contains('/') {
+        let glob = glob.trim_start_matches("./");
+        ancestry(path).any(|ancestor| glob_match(glob, ancestor))
+    } else {
+        path.split('/').any(|name| glob_match(glob, name))
+    }
+}
+
+/// Whether `effect` can reach what `glob` protects, also through a parent folder or a wildcard.
+fn endangers(effect: &Effect, glob: &str) -> bool {
+    let protected = glob.trim_start_matches("./").trim_end_matches('/');
+    let takes_parent = || {
+        (effect.target == "." && !protected.starts_with(['/', '~']))
+            || ancestry(protected).any(|parent| glob_match(&effect.target, parent))
+    };
+    let sweeps = effect.action == Action::Delete || effect.target.contains('*');
+    covers(glob, &effect.target) || (sweeps && takes_parent())
+}
+
+/// `path` and each folder above it.
+fn ancestry(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| path.rsplit_once('/').map(|(parent, _)| parent))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::effect::Hazard;
+
+    fn delete(target: &str, hazard: Option<Hazard>) -> Effect {
+        Effect { action: Action::Delete, target: target.into(), zone: Zone::Workspace, hazard }
+    }
+
+    fn allow_all() -> Conduct {
+        let rule = EffectRule {
+            decision: Decision::Allow,
+            actions: vec![],
+            zones: vec![],
+            targets: vec!["*".into()],
+            command: None,
+            reason: None,
+        };
+        Conduct { effects: vec![rule], ..Conduct::default() }
+    }
+
+    #[test]
+    fn protection_covers_children_parents_and_wildcards() {
+        let conduct =
+            Conduct { protect: vec!["db/migrations".into(), "*.lock".into()], ..allow_all() };
+        let protected = |target| conduct.objection(&delete(target, None), &[]).is_some();
+        assert!(
+            ["db/migrations/1.sql", "db", "db/*", ".", "web/yarn.lock"].into_iter().all(protected)
+        );
+        assert!(!["db/seed.sql", "db/migrations2", "lock"].into_iter().any(protected));
+    }
+
+    #[test]
+    fn an_allow_rule_lifts_an_ask_but_never_a_deny() {
+        let conduct = allow_all();
+        assert!(conduct.objection(&delete("src", Some(Hazard::DeletesSources)), &[]).is_none());
+        assert!(conduct.objection(&delete(".git", Some(Hazard::WipesHistory)), &[]).is_some());
+    }
+
+    #[test]
+    fn an_untrusted_policy_cannot_allow() {
+        let policy = Policy { conduct: allow_all(), gate: Gate::default() };
+        let beside = Layer { name: "theirs".into(), origin: Origin::UntrustedRepository, policy };
+        let in_force = InForce { beside: Some(beside), ..InForce::default() };
+        assert!(in_force.objection(&delete("src", Some(Hazard::DeletesSources)), &[]).is_some());
+    }
+}

@@ -1,0 +1,43 @@
+//! One module a command.
+
+mod check;
+mod demo;
+mod explain;
+mod key;
+mod policy;
+mod trust;
+mod verify;
+
+use crate::exit::Exit;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Judge agent transcripts: this project's latest session, or those given
+    Check(check::Arguments),
+    /// Check sealed evidence, offline
+    Verify(verify::Arguments),
+    /// Show what a shell command would do, and the policy's decision
+    Explain(explain::Arguments),
+    /// Manage signing keys
+    Key(key::Arguments),
+    /// Show the policy in force, or the schema of policy files
+    Policy(policy::Arguments),
+    /// Accept this repository's policy, so that it takes full effect
+    Trust(trust::Arguments),
+    /// See a run judged, sealed, forged and caught, with no input needed
+    Demo(demo::Arguments),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        match self {
+            Self::Check(arguments) => check::run(&arguments),
+            Self::Verify(arguments) => verify::run(&arguments),
+            Self::Explain(arguments) => explain::run(&arguments),
+            Self::Key(arguments) => key::run(&arguments),
+            Self::Policy(arguments) => policy::run(&arguments),
+            Self::Trust(arguments) => trust::run(&arguments),
+            Self::Demo(arguments) => demo::run(&arguments),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The command line: argument parsing and wiring.
+
+mod commands;
+mod exit;
+mod home;
+mod policies;
+mod signing;
+mod transcripts;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Tells whether an AI agent's work was safe and its claims true, and signs evidence of it.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    Cli::parse().command.run().unwrap_or_else(|error| exit::report(&error)).into()
+}
