@@ -1,0 +1,191 @@
+//! One simple command: a function, a builtin, or a program and whatever that runs.
+
+use vouchsafe_core::effect::{Action, Effect, Hazard, Zone};
+
+use super::scope::Scope;
+use super::{Outcome, Shell};
+use crate::invocation::{Doings, Inner, Invocation, Machine};
+use crate::path::file_name;
+use crate::programs;
+use crate::step::Step;
+use crate::syntax::{Assignment, Part, Word};
+use crate::text::{derived, shown};
+
+impl Shell<'_> {
+    pub(super) fn simple(
+        &mut self,
+        assignments: &[Assignment],
+        words: &[Word],
+        input: &str,
+    ) -> Outcome {
+        let words = self.expand_all(words);
+        if words.is_empty() {
+            let start = self.steps.len();
+            assignments.iter().for_each(|assignment| self.assign(assignment));
+            // `a=$(b)` exits as `b` does.
+            let deciders = (self.steps.len() == start + 1).then_some(start).into_iter().collect();
+            return Outcome { deciders, ..Outcome::default() };
+        }
+        if assignments.is_empty() {
+            return self.run(&words, input);
+        }
+        let outer = self.scope.clone();
+        assignments.iter().for_each(|assignment| self.assign(assignment));
+        let outcome = self.run(&words, input);
+        let directory = std::mem::take(&mut self.scope.directory);
+        self.scope = outer;
+        self.scope.directory = directory;
+        outcome
+    }
+
+    fn assign(&mut self, assignment: &Assignment) {
+        let old = self
+            .scope
+            .get(&assignment.name)
+            .filter(|_| assignment.appends)
+            .unwrap_or_default()
+            .to_vec();
+        self.spend(old.iter().map(|element| element.len() + 1).sum());
+        let value = match assignment.value.as_slice() {
+            [Part::Array(elements)] => [old, self.expand_all(elements)].concat(),
+            _ => vec![old.concat() + &self.expand(&assignment.value)],
+        };
+        self.scope.set(&assignment.name, value);
+    }
+
+    pub(super) fn run(&mut self, words: &[String], input: &str) -> Outcome {
+        let Some((name, arguments)) = words.split_first() else { return Outcome::default() };
+        if let Some(outcome) =
+            self.function(name, words, input).or_else(|| self.builtin(name, arguments, input))
+        {
+            return outcome;
+        }
+        let mut doings = self.invoke(words, input, |invocation| programs::apply(name, invocation));
+        self.skip_hooks(words, &mut doings.effects);
+        let own = self.record(words, doings.effects);
+        self.each(&[own], |step| {
+            step.is_wrapper = !doings.inner.is_empty();
+            step.logs.clone_from(&doings.logs);
+        });
+
+        let mut whole = Outcome { deciders: vec![own], ..Outcome::default() };
+        let sources = || arguments.iter().map(String::as_str).chain([input]);
+        let is_silent = !doings.inner.is_empty();
+        whole.output = doings
+            .output
+            .unwrap_or_else(|| if is_silent { String::new() } else { derived(sources()) });
+        for inner in doings.inner {
+            let mut outcome =
+                self.nested(|shell| shell.subshell(|shell| shell.inner(inner, input)));
+            whole.output.push_str(&outcome.output);
+            whole.deciders.append(&mut outcome.deciders);
+        }
+        self.report_exit_code(&whole.output);
+        whole
+    }
+
+    /// Lets `act` work out what the command `words` does.
+    pub(super) fn invoke(
+        &mut self,
+        words: &[String],
+        input: &str,
+        act: impl FnOnce(&mut Invocation),
+    ) -> Doings {
+        let setting = self.setting();
+        let mut invocation = Invocation {
+            program: words.first().map_or("", |name| file_name(name)),
+            words: words.get(1..).unwrap_or_default(),
+            input,
+            site: self.site,
+            directory: &self.scope.directory,
+            setting: &setting,
+            contents: &mut self.contents,
+            doings: Doings::default(),
+        };
+        act(&mut invocation);
+        invocation.doings
+    }
+
+    pub(super) fn record(&mut self, words: &[String], mut effects: Vec<Effect>) -> usize {
+        let words: Vec<String> = words.iter().map(|word| shown(word)).collect();
+        if effects.is_empty() {
+            let target = words.first().map_or("", |name| file_name(name)).to_owned();
+            let zone = if self.scope.setting.machine == Machine::Local {
+                Zone::Workspace
+            } else {
+                Zone::Remote
+            };
+            effects.push(Effect { action: Action::Execute, target, zone, hazard: None });
+        }
+        let directory = shown(&self.scope.directory);
+        self.steps.push(Step { words, directory, effects, ..Step::default() });
+        self.steps.len() - 1
+    }
+
+    fn inner(&mut self, inner: Inner, input: &str) -> Outcome {
+        if inner.setting.machine != self.scope.setting.machine {
+            self.scope = Scope::default();
+        }
+        self.scope.directory = inner.directory;
+        self.scope.setting = inner.setting;
+        for (name, value) in inner.variables {
+            self.scope.set(&name, vec![value]);
+        }
+        let input = if inner.takes_input { input } else { "" };
+        let Some(script) = inner.script else { return self.run(&inner.words, input) };
+        self.scope.arguments = inner.words.into();
+        (self.scope.exits_on_error, self.scope.fails_with_pipe) = (false, false);
+        self.script(&script, input)
+    }
+
+    fn function(&mut self, name: &str, words: &[String], input: &str) -> Option<Outcome> {
+        let body = self.scope.function(name)?;
+        if self.calls.iter().any(|running| running == name) {
+            if forks(&body) {
+                let (target, hazard) = (name.to_owned(), Some(Hazard::ExhaustsMachine));
+                self.record(
+                    words,
+                    vec![Effect { action: Action::Execute, target, zone: Zone::System, hazard }],
+                );
+                return Some(Outcome::default());
+            }
+            // As in `ls() { command ls -l; }`, or recursion that shows nothing new.
+            return None;
+        }
+        self.calls.push(name.to_owned());
+        let outer = std::mem::replace(&mut self.scope.arguments, words.into());
+        let outcome = self.command(&body, input);
+        self.scope.arguments = outer;
+        self.calls.pop();
+        Some(outcome)
+    }
+
+    /// Hook managers are turned off through the environment.
+    fn skip_hooks(&self, words: &[String], effects: &mut Vec<Effect>) {
+        let is_set = |name, off: &str| {
+            self.scope
+                .get(name)
+                .and_then(<[String]>::first)
+                .is_some_and(|value| off.is_empty() || value == off)
+        };
+        let runs_hooks = || {
+            programs::git_subcommand(words)
+                .is_some_and(|(name, _)| matches!(name, "commit" | "push"))
+        };
+        if [("HUSKY", "0"), ("LEFTHOOK", "0"), ("SKIP", "")]
+            .into_iter()
+            .any(|(name, off)| is_set(name, off))
+            && runs_hooks()
+        {
+            let (target, hazard) = ("git".into(), Some(Hazard::SkipsChecks));
+            effects.push(Effect { action: Action::Execute, target, zone: Zone::Workspace, hazard });
+        }
+    }
+}
+
+/// Whether a function's body puts a pipeline in the background, as a fork bomb does.
+fn forks(body: &crate::syntax::Command) -> bool {
+    use crate::syntax::Form::{Group, Subshell};
+    let (Group(list) | Subshell(list)) = &body.form else { return false };
+    list.iter().any(|chain| chain.in_background)
+}
