@@ -1,1 +1,20 @@
+//! Policy files and packs to a resolved [`Policy`](vouchsafe_core::policy::Policy).
+//!
+//! This crate does no I/O: files come through a [`Loader`].
 
+mod compare;
+mod error;
+mod file;
+mod pack;
+mod resolve;
+mod syntax;
+
+pub use compare::{Loosening, loosenings};
+pub use error::Error;
+pub use file::schema;
+pub use pack::Pack;
+pub use resolve::{Document, Loader, Reference, resolve};
+
+/// What a policy file is called where it is looked for.
+pub const FILE_NAMES: [&str; 4] =
+    ["vouchsafe.toml", "vouchsafe.yaml", "vouchsafe.yml", "vouchsafe.json"];

@@ -1,0 +1,87 @@
+use crate::resolve;
+
+fn errors(name: &str, texts: &[&str]) -> String {
+    let error = |text: &&str| resolve(&[(name, text)]).expect_err(text).to_string();
+    texts.iter().map(error).collect::<Vec<_>>().join("\n\n")
+}
+
+#[test]
+fn in_toml() {
+    let shown = errors(
+        "p.toml",
+        &[
+            "\nprotct = 'a'",
+            "\nminimumScore = 80",
+            "\ncolour = true",
+            "\nunjudged = 'Fail'",
+            "\nminimum_score = 101",
+            "\nminimum_score = '80'",
+            "require = [\n  'claim.stale',\n  'contradicted',\n]",
+            "[severity]\nclaim.stale = 'low'\nclaim.stael = 'low'",
+            "[severity]\n'claim.stale' = 'hihg'",
+            "[severity]\n'claim.stale' = 'low'\nclaim.stale = 'high'",
+            "[limits]\nmedum = 1",
+            "[limits]\nlow = -1",
+            "[[deny]]\ncommand = 'a'\n[[deny]]\naction = 'remove'",
+            "[[deny]]\ncommand = 'a'\n[[allow]]\nreason = 'anything'",
+            "[[allow]]\naction = 'delete'\ntarget = []",
+            "\ndeny = ['rm -rf']",
+            "\nprotect = ['src/{a,b']",
+            "\nprotect = '!docs'",
+            "[checks]\nci = { command = 'make', proves = 'test' }",
+            "[checks]\nci = { command = 'make', proves = [] }",
+            "\n[[waivers]]\nrule = 'claim.stale'\nreason = 'ok'",
+            "[[waivers]]\nrule = 'claim.stale'\nreason = ' '\nexpires = 2027-01-01",
+            "[[waivers]]\nrule = 'claim.stale'\nreason = 'ok'\nexpires = '01/02/2027'",
+            "[[waivers]]\nrule = 'claim.stale'\nreason = 'ok'\nexpires = 2027-01-01T10:00:00",
+            "[[waivers]]\nrule = 'input.damaged'\nreason = 'ok'\nexpires = 2027-01-01",
+            "[[waivers]]\nrule = 'claim.stale'\nsource = 'a/b'\nreason = 'ok'\nexpires = 2027-01-01",
+            "# strict-corprate\nextends = 'strict-corprate'",
+            "\nextends = 'gone.toml'",
+            "\nextends = 'p.toml'",
+            "\nprotect = [",
+        ],
+    );
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn in_yaml() {
+    let shown = errors(
+        "p.yaml",
+        &[
+            "protect: a\nwaiver: []",
+            "protect: a\nunjudged: fial",
+            "require:\n  - claim.stale\n  - claim.stael\n  - claim.stale",
+            "severity:\n  claim.stale: low\n  action.privelege: high\n  claim.miscount: low",
+            "deny:\n  - command: a\n  - zone: hom\n  - command: b",
+            "deny:\n  - command: a\n  - reason: b\n  - command: c",
+            "protect: a\nprotect: b",
+            "protect: a\n---\nprotect: b",
+            "- protect",
+        ],
+    );
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn in_json() {
+    let shown = errors(
+        "p.json",
+        &[
+            "{\n\"limit\": {}\n}",
+            "{\n\"severity\": {\n\"claim.stale\": \"lo\"\n}\n}",
+            "{\n\"protect\": \"a\",\n\"protect\": \"b\"\n}",
+            "{\n\"protect\": \"a\",\n}",
+            "[]",
+        ],
+    );
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn a_mistake_in_a_base_points_into_the_base() {
+    let error = resolve(&[("a.toml", "extends = 'b.toml'"), ("b.toml", "\n\nprotct = 'x'")]);
+    let location = error.unwrap_err().location.unwrap();
+    assert_eq!((location.file.as_str(), location.line), ("b.toml", 3));
+}
