@@ -144,6 +144,11 @@ pub fn overall(
     runs.into_iter().max().unwrap_or(Verdict::Incomplete).max(floor)
 }
 
+/// The day on which waivers are judged at `time`.
+pub fn utc_day(time: jiff::Timestamp) -> Date {
+    jiff::tz::Offset::UTC.to_datetime(time).date()
+}
+
 impl Gate {
     fn decide(&self, facts: &[Fact], rules_run: &[String], today: Date) -> Ruling {
         let standings: Vec<Standing> = facts.iter().map(|f| self.standing(f, today)).collect();

@@ -1,4 +1,5 @@
 /// Declares an enum with one word a variant, shared by files, schemas and reports.
+#[macro_export]
 macro_rules! named {
     ($(#[$doc:meta])* $type:ident { $($(#[$note:meta])* $variant:ident = $name:literal,)* }) => {
         $(#[$doc])*
