@@ -2,7 +2,9 @@
 
 mod commands;
 mod exit;
+mod files;
 mod home;
+mod output;
 mod policies;
 mod signing;
 mod transcripts;

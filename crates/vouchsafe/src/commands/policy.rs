@@ -1,6 +1,46 @@
-#[derive(clap::Args)]
-pub struct Arguments {}
+use std::path::PathBuf;
 
-pub fn run(_: &Arguments) -> anyhow::Result<crate::exit::Exit> {
-    anyhow::bail!("this command is not built yet")
+use jiff::Timestamp;
+use vouchsafe_core::gate::utc_day;
+use vouchsafe_report::policy as report;
+
+use crate::exit::Exit;
+use crate::{output, policies};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Show the policy in force, with everything that it extends
+    Show {
+        /// A pack or a policy file, in place of your own policy and the repository's
+        #[arg(long, value_name = "PACK|FILE")]
+        policy: Option<String>,
+        /// The project's folder
+        #[arg(short, long, value_name = "DIR", default_value = ".")]
+        workspace: PathBuf,
+        #[command(flatten)]
+        format: output::TextOrJson,
+    },
+    /// Print the JSON Schema of policy files
+    Schema,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+    output::print(&match &arguments.action {
+        Action::Show { policy, workspace, format } => {
+            let in_force = policies::in_force(workspace, policy.as_deref())?;
+            if format.is_json() {
+                report::json(&in_force)?
+            } else {
+                report::text(&in_force, utc_day(Timestamp::now()))
+            }
+        }
+        Action::Schema => vouchsafe_policy::schema(),
+    })?;
+    Ok(Exit::Pass)
 }

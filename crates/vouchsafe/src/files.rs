@@ -1,0 +1,87 @@
+//! Small files: read with a limit, and written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use tempfile::NamedTempFile;
+
+pub const MEBIBYTE: u64 = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub enum Access {
+    Owner,
+    /// As the umask allows.
+    Usual,
+}
+
+/// Reads everything, without its byte order mark and with UTF-16 turned into UTF-8.
+pub fn read_decoded(reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+    let mut bytes = Vec::new();
+    if decoder.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::other(format!("it is larger than {} MiB", limit / MEBIBYTE)));
+    }
+    Ok(bytes)
+}
+
+/// Reads a policy, a key or a record of ours.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    String::from_utf8(read_decoded(File::open(path)?, MEBIBYTE)?)
+        .map_err(|_| io::Error::other("it is not text in UTF-8 or UTF-16"))
+}
+
+/// Writes a file in one step, so that no reader and no crash sees half of it.
+pub fn replace(path: &Path, contents: &str, access: Access) -> io::Result<()> {
+    // Renaming over a pipe, a device or a link would destroy it.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, contents);
+    }
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    stage(&path, contents, access)?.persist(&path)?;
+    sync_folder(&path);
+    Ok(())
+}
+
+/// As [`replace`], but fails with [`io::ErrorKind::AlreadyExists`] instead of overwriting.
+pub fn create(path: &Path, contents: &str, access: Access) -> io::Result<()> {
+    stage(path, contents, access)?.persist_noclobber(path)?;
+    sync_folder(path);
+    Ok(())
+}
+
+/// Creates a folder, and those above it, that only the user can enter.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn stage(path: &Path, contents: &str, access: Access) -> io::Result<NamedTempFile> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(
+        &mut options,
+        match access {
+            Access::Owner => 0o600,
+            Access::Usual => 0o666,
+        },
+    );
+    options.write(true).create_new(true);
+    let mut staged =
+        tempfile::Builder::new().make_in(folder_of(path), |path| options.open(path))?;
+    staged.write_all(contents.as_bytes())?;
+    staged.as_file().sync_all()?;
+    Ok(staged)
+}
+
+/// Makes a rename survive a power cut, on the systems that can open a folder.
+fn sync_folder(path: &Path) {
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}

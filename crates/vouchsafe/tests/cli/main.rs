@@ -1,0 +1,6 @@
+//! Tests that run the binary. They cover wiring; edge cases belong in the libraries' tests.
+#![cfg(test)]
+
+mod evidence;
+mod harness;
+mod policy;
