@@ -1,1 +1,138 @@
+//! Transcripts on disk: finding them, opening them with their subagents' files, and judging them.
 
+mod batch;
+mod children;
+mod latest;
+mod stored;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use vouchsafe_core::judgement::{Extent, JudgedRun};
+use vouchsafe_core::policy::InForce;
+use vouchsafe_core::run::{Body, Gap};
+use vouchsafe_rules::Judge;
+use vouchsafe_trace::{Error, NoChildren, Reader};
+
+pub use self::batch::{Batch, Listing, judge_all};
+use self::children::Children;
+pub use self::latest::{Agent, Roots, latest};
+use self::stored::Sources;
+
+pub enum Input {
+    Stdin,
+    File(PathBuf),
+    Memory { name: String, bytes: Vec<u8> },
+}
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    pub policy: &'a InForce,
+    pub extent: Extent,
+    /// Whether to work out each file's SHA-256.
+    pub digest: bool,
+    /// How many stored bytes to read of each file, by its name. Files that are not listed are not
+    /// opened, except that the main transcript takes the first length if it has been renamed.
+    pub lengths: Option<&'a [(String, u64)]>,
+    /// Is told of each further count of bytes read.
+    pub progress: &'a (dyn Fn(u64) + Sync),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot judge `{path}`: {cause}")]
+pub struct Unreadable {
+    pub path: String,
+    pub cause: Error,
+}
+
+impl Input {
+    /// `-` is standard input.
+    pub fn at(path: &Path) -> Self {
+        if path == Path::new("-") { Self::Stdin } else { Self::File(path.to_owned()) }
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Stdin => "-".to_owned(),
+            Self::File(path) => path.display().to_string(),
+            Self::Memory { name, .. } => name.clone(),
+        }
+    }
+}
+
+/// Judges one transcript with its subagents' files, each as long as it was when it was opened.
+pub fn judge(input: &Input, options: &Options) -> Result<JudgedRun, Unreadable> {
+    read_into_judge(input, options).map_err(|cause| Unreadable { path: input.name(), cause })
+}
+
+fn read_into_judge(input: &Input, options: &Options) -> Result<JudgedRun, Error> {
+    let sources = Sources::new(options.digest, options.lengths, options.progress);
+    let mut reader = Reader::open(sources.main(input)?, Children::of(input, &sources))?;
+    let format = reader.format();
+    let mut judge = Judge::new(options.policy, options.extent);
+    reader.by_ref().for_each(|event| judge.observe(event));
+    reader.finish()?;
+    let (extent, judgement) = (options.extent, judge.finish());
+    Ok(JudgedRun { format, sources: sources.read_so_far(), extent, judgement })
+}
+
+/// Whether what follows the first `length` stored bytes holds no prompt, message, call or result,
+/// and nothing that could hide one.
+pub fn tail_is_bookkeeping(path: &Path, length: u64) -> bool {
+    if path.metadata().is_ok_and(|file| file.len() <= length) {
+        return true;
+    }
+    // The cut can fall inside a record, a character or a compressed block, so the tail cannot be
+    // read alone.
+    match (substance(path, Some(length)), substance(path, None)) {
+        (Some(sealed), Some(whole)) => whole.events == sealed.events && !whole.is_unfinished,
+        _ => false,
+    }
+}
+
+#[derive(Default)]
+struct Substance {
+    events: u64,
+    is_unfinished: bool,
+}
+
+fn substance(path: &Path, length: Option<u64>) -> Option<Substance> {
+    let mut reader = read_alone(path, length).ok()?;
+    let mut substance = Substance::default();
+    for event in reader.by_ref() {
+        match event.body {
+            Body::Gap(Gap::Unfinished) => substance.is_unfinished = true,
+            Body::Gap(Gap::UnknownRecord | Gap::Damaged { could_hide_call: false, .. })
+            | Body::Directory(_)
+            | Body::TurnEnd
+            | Body::Compaction => {}
+            _ => substance.events += 1,
+        }
+    }
+    (!matches!(reader.finish(), Err(Error::Io(_)))).then_some(substance)
+}
+
+/// Reads a file without its subagents' files.
+fn read_alone(path: &Path, length: Option<u64>) -> Result<Reader<'static, NoChildren>, Error> {
+    let bytes = io::Read::take(std::fs::File::open(path)?, length.unwrap_or(u64::MAX));
+    Reader::open(stored::decompressed(bytes)?, NoChildren)
+}
+
+fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// The name of a `.jsonl` or `.jsonl.zst` file, less those endings.
+fn transcript_stem(path: &Path) -> Option<&str> {
+    let name = file_name(path);
+    name.strip_suffix(".zst").unwrap_or(name).strip_suffix(".jsonl")
+}
+
+/// The transcripts in a folder and up to `depth` levels below, in order of name.
+fn transcripts_under(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = walkdir::WalkDir::new(folder).follow_links(true).max_depth(depth);
+    let files = entries.sort_by_file_name().into_iter().flatten();
+    files
+        .filter(|entry| entry.file_type().is_file() && transcript_stem(entry.path()).is_some())
+        .map(walkdir::DirEntry::into_path)
+}

@@ -1,0 +1,75 @@
+//! What holds across a run's files: each event once, and only one agent that takes turns.
+
+use foldhash::{HashMap, HashSet};
+use vouchsafe_core::run::{Author, Body, Event, Gap, Request};
+
+use crate::delegations::Delegations;
+use crate::item::{Identity, Key};
+use crate::relocate::relocate;
+
+#[derive(Default)]
+pub struct Ledger {
+    pub delegations: Delegations,
+    seen: HashSet<Key>,
+    first_source: HashMap<Key, usize>,
+    directory: Option<String>,
+    turn_is_open: bool,
+    has_conversation: bool,
+}
+
+impl Ledger {
+    pub fn has_conversation(&self) -> bool {
+        self.has_conversation
+    }
+
+    pub fn admit(
+        &mut self,
+        mut event: Event,
+        identity: Identity,
+        directory: Option<String>,
+    ) -> Option<Event> {
+        let source = event.place.source;
+        let steers_run = matches!(
+            event.body,
+            Body::Prompt(_) | Body::TurnEnd | Body::Directory(_) | Body::Compaction
+        );
+        if (source != 0 && steers_run) || self.is_copy(identity, source) {
+            return None;
+        }
+        match &mut event.body {
+            Body::Directory(path) if self.directory.as_ref() == Some(path) => return None,
+            Body::Directory(path) => self.directory = Some(path.clone()),
+            // Clients mark the end of one turn in several ways.
+            Body::TurnEnd if !std::mem::take(&mut self.turn_is_open) => return None,
+            Body::Call(call) => {
+                if call.request == Request::Delegate {
+                    self.delegations.start(&call.id, event.place, event.time);
+                }
+                if let Some(directory) = directory.filter(|it| self.directory.as_ref() != Some(it))
+                {
+                    relocate(&mut call.request, &directory);
+                }
+            }
+            _ => {}
+        }
+        self.turn_is_open |= event.author == Author::Agent || matches!(event.body, Body::Prompt(_));
+        self.has_conversation |= is_conversation(&event);
+        Some(event)
+    }
+
+    fn is_copy(&mut self, identity: Identity, source: usize) -> bool {
+        let is_inherited = |key| *self.first_source.entry(key).or_insert(source) != source;
+        (identity.across_files.is_some_and(is_inherited) && source != 0)
+            || identity.in_run.is_some_and(|key| !self.seen.insert(key))
+    }
+}
+
+fn is_conversation(event: &Event) -> bool {
+    match &event.body {
+        // A command such as `/clear` that no agent answered went to the client alone.
+        Body::Prompt(text) => !text.starts_with('/'),
+        Body::Message(_) => event.author != Author::Harness,
+        Body::Call(_) | Body::Gap(Gap::Damaged { could_hide_call: true, .. }) => true,
+        _ => false,
+    }
+}
