@@ -18,7 +18,7 @@ use vouchsafe_core::rule::BlindSpot;
 
 use severities::Severities;
 pub use shapes::Table;
-use shapes::{OneOrMany, Validate};
+use shapes::{OneOrMany, Validate, condition};
 use values::{Day, Glob, Limit, RuleId, Score, Text};
 
 /// The JSON Schema of policy files, as it is published.
@@ -65,11 +65,19 @@ pub struct PolicyFile {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct EffectEntry {
+    #[serde(default, deserialize_with = "condition")]
+    #[schemars(with = "OneOrMany<Action>")]
     action: Option<OneOrMany<Action>>,
+    #[serde(default, deserialize_with = "condition")]
+    #[schemars(with = "OneOrMany<Zone>")]
     zone: Option<OneOrMany<Zone>>,
     /// The path, host or program that is acted on.
+    #[serde(default, deserialize_with = "condition")]
+    #[schemars(with = "OneOrMany<Glob>")]
     target: Option<OneOrMany<Glob>>,
     /// The first words of the command, each a glob.
+    #[serde(default, deserialize_with = "condition")]
+    #[schemars(with = "OneOrMany<Glob>")]
     command: Option<OneOrMany<Glob>>,
     /// Shown with the finding.
     reason: Option<Text>,
@@ -98,8 +106,12 @@ struct Limits {
 struct WaiverEntry {
     rule: RuleId,
     /// The name of a transcript file, or a part of it such as the session id.
+    #[serde(default, deserialize_with = "condition")]
+    #[schemars(with = "Text")]
     source: Option<Text>,
     /// The finding's line in the transcript.
+    #[serde(default, deserialize_with = "condition")]
+    #[schemars(with = "NonZeroU32")]
     line: Option<NonZeroU32>,
     /// Why the finding is acceptable. Sealed evidence shows this.
     reason: Text,
@@ -122,7 +134,7 @@ impl Validate for EffectEntry {
         ];
         match lengths.into_iter().flatten().min() {
             None => Some("this rule needs an `action`, a `zone`, a `target` or a `command`".into()),
-            Some(0) => Some("this rule has a condition that is an empty list".into()),
+            Some(0) => Some("this rule has an empty condition".into()),
             Some(_) => None,
         }
     }

@@ -26,6 +26,13 @@ pub trait Validate {
     }
 }
 
+/// Reads a key that narrows a rule. Left blank, it must not pass for absent and widen the rule.
+pub fn condition<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
 impl<T> Default for OneOrMany<T> {
     fn default() -> Self {
         Self(Vec::new())

@@ -56,6 +56,8 @@ fn in_yaml() {
             "severity:\n  claim.stale: low\n  action.privelege: high\n  claim.miscount: low",
             "deny:\n  - command: a\n  - zone: hom\n  - command: b",
             "deny:\n  - command: a\n  - reason: b\n  - command: c",
+            "allow:\n  - action: delete\n    target:",
+            "waivers:\n  - rule: claim.stale\n    source:\n    reason: a\n    expires: 2027-01-01",
             "protect: a\nprotect: b",
             "protect: a\n---\nprotect: b",
             "- protect",
