@@ -39,7 +39,7 @@ pub fn json(verification: &Verification) -> String {
     };
     let report = json!({
         "outcome": verification.outcome(),
-        "verdict": verification.verdict,
+        "verdict": verification.verdict(),
         "signer": verification.signer,
         "checks": verification.checks.iter().map(entry).collect::<Map<_, _>>(),
         "sealed": verification.record.as_ref().map(record_json),

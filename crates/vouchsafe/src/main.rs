@@ -7,6 +7,7 @@ mod home;
 mod output;
 mod policies;
 mod signing;
+mod subjects;
 mod transcripts;
 
 use std::process::ExitCode;

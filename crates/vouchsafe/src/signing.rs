@@ -153,3 +153,37 @@ fn start_of(path: &Path) -> io::Result<Vec<u8>> {
 fn cannot_write(path: &Path) -> String {
     format!("cannot write `{}`", path.display())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use vouchsafe_core::judgement::{Extent, Judgement, Source};
+    use vouchsafe_evidence::check::Outcome;
+
+    use super::*;
+
+    #[test]
+    fn evidence_replaces_evidence_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let [key, out] = ["key", "run.json"].map(|name| folder.path().join(name));
+        let public = create_key_pair(&key).unwrap();
+        let sources = vec![Source { path: "a.jsonl".into(), length: 1, sha256: Some([0; 32]) }];
+        let (extent, judgement) = (Extent::Session, Judgement::default());
+        let judged = [JudgedRun { format: "codex", sources, extent, judgement }];
+        let seal_to = |out: &Path, unreadable| {
+            seal(&judged, unreadable, &InForce::default(), Timestamp::UNIX_EPOCH, Some(&key), out)
+        };
+
+        for (unreadable, outcome) in [(1, Outcome::Incomplete), (0, Outcome::Verified)] {
+            assert_eq!(seal_to(&out, unreadable).unwrap().fingerprint, public.fingerprint());
+            let verification = runs::verify(&fs::read(&out).unwrap(), &[public]).unwrap();
+            assert_eq!(verification.outcome(), outcome);
+        }
+        for refused in [&key, folder.path(), &folder.path().join("gone/run.json")] {
+            assert!(prepare(Some(&key), refused).is_err() && seal_to(refused, 0).is_err());
+        }
+        assert_eq!(read_private_key(&key).unwrap().public(), public);
+        assert!(prepare(Some(&public_path(&key)), &out).is_err());
+    }
+}

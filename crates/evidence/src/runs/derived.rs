@@ -14,7 +14,7 @@ pub struct Derived<'a> {
     /// Whose conduct the rules were given.
     pub policy: &'a InForce,
     pub rules_run: &'a [String],
-    /// Each with its index in the record, and its sources in the sealed order.
+    /// Each with its index in the record, and judged from exactly the sealed bytes.
     pub runs: &'a [(usize, JudgedRun)],
     /// Why a run whose bytes match could not be judged.
     pub problems: &'a [String],
@@ -78,7 +78,12 @@ pub fn check(record: &Record, inquiry: &Inquiry<'_>) -> Result<Checked, Error> {
 
 /// Waivers go by a file's name, and the copy at hand may have another.
 fn under_sealed_names(again: &JudgedRun, sealed: &SealedRun) -> Vec<Fact> {
-    let name = |index: usize| sealed.sources.get(index).map_or("", |source| &source.name);
+    let name = |index: usize| {
+        let copy = again.sources.get(index);
+        let original =
+            sealed.sources.iter().find(|source| copy.is_some_and(|copy| source.is(copy)));
+        original.map_or("", |source| &source.name)
+    };
     again.judgement.findings.iter().map(|found| Fact::of(found, name(found.place.source))).collect()
 }
 

@@ -60,8 +60,6 @@ pub struct Verification {
     pub signer: Option<Fingerprint>,
     /// Absent unless the signature holds and the record agrees with itself.
     pub record: Option<Record>,
-    /// On the sealed findings, under the verifier's policy if there is one.
-    pub verdict: Option<Verdict>,
 }
 
 impl Opened {
@@ -83,7 +81,7 @@ impl Opened {
         let signer = signer.map(|key| key.fingerprint());
         let Some(record) = record else {
             checks.extend([Check::Level, Check::Verdict].map(skipped));
-            return Ok(Verification { checks, signer, record: None, verdict: None });
+            return Ok(Verification { checks, signer, record: None });
         };
 
         let is_trusted = checks.iter().all(|checked| checked.status == Status::Ok);
@@ -92,15 +90,19 @@ impl Opened {
             checks.push(subjects::check(&record, inquiry.subjects));
             checks.push(derived::check(&record, inquiry)?);
         }
-        let (verdict, checked) = replay::verdict(&record, inquiry)?;
-        checks.push(checked);
-        Ok(Verification { checks, signer, record: Some(record), verdict: Some(verdict) })
+        checks.push(replay::verdict(&record, inquiry)?);
+        Ok(Verification { checks, signer, record: Some(record) })
     }
 }
 
 impl Verification {
     pub fn outcome(&self) -> Outcome {
         self.checks.iter().map(Checked::outcome).max().unwrap_or(Outcome::Incomplete)
+    }
+
+    /// Absent where the evidence is not to be believed, so that a forger cannot make it a pass.
+    pub fn verdict(&self) -> Option<Verdict> {
+        Some(self.outcome()).filter(|&outcome| outcome < Outcome::Untrusted).map(Verdict::from)
     }
 }
 

@@ -162,6 +162,12 @@ impl SealedRun {
         })
     }
 
+    /// Whether `judged` was read from exactly the sealed bytes, under whatever names.
+    pub fn has_sources_of(&self, judged: &JudgedRun) -> bool {
+        let was_read = |sealed: &SealedSource| judged.sources.iter().any(|read| sealed.is(read));
+        self.sources.len() == judged.sources.len() && self.sources.iter().all(was_read)
+    }
+
     /// That of its main transcript.
     pub fn name(&self) -> &str {
         self.sources.first().map_or("", |source| &source.name)
@@ -169,6 +175,10 @@ impl SealedRun {
 }
 
 impl SealedSource {
+    pub(super) fn is(&self, read: &Source) -> bool {
+        read.sha256 == Some(self.sha256.0)
+    }
+
     fn new(source: &Source) -> Result<Self, Error> {
         let sha256 = source.sha256.ok_or_else(|| Error::NoDigest(source.name().into()))?;
         Ok(Self { name: source.name().into(), length: source.length, sha256: Digest(sha256) })

@@ -53,7 +53,7 @@ pub fn check(record: &Record) -> Checked {
 }
 
 /// The verdict that counts for this verifier, and the reasons for it.
-pub fn verdict(record: &Record, inquiry: &Inquiry<'_>) -> Result<(Verdict, Checked), Error> {
+pub fn verdict(record: &Record, inquiry: &Inquiry<'_>) -> Result<Checked, Error> {
     let scales = Scales::new(record, inquiry.policy);
     let (mut verdicts, mut notes, mut needs_subject) = (Vec::new(), Vec::new(), false);
     for (index, run) in record.runs.iter().enumerate() {
@@ -85,7 +85,7 @@ pub fn verdict(record: &Record, inquiry: &Inquiry<'_>) -> Result<(Verdict, Check
     if needs_subject {
         checked = checked.helping("name the transcript with `--subject` to judge it by your rules");
     }
-    Ok((verdict, checked))
+    Ok(checked)
 }
 
 /// Why a run does not pass, and which of its findings fail it or are waived.

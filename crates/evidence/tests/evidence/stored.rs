@@ -54,7 +54,7 @@ fn frozen_evidence_verifies() {
     let trusted = [PublicKey::from_pem(PUBLIC_KEY).unwrap()];
     let verification = runs::verify(include_bytes!("samples/runs-v1.json"), &trusted).unwrap();
     assert_eq!(verification.outcome(), Outcome::Verified);
-    assert_eq!(verification.verdict, Some(Verdict::Pass));
+    assert_eq!(verification.verdict(), Some(Verdict::Pass));
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn caught(evidence: impl AsRef<[u8]>) -> Vec<Check> {
     let verification = verify(&evidence);
     let shown = String::from_utf8_lossy(evidence.as_ref());
     assert_eq!(verification.outcome(), Outcome::Forged, "{shown}");
-    assert_eq!((verification.verdict, &verification.record), (None, &None));
+    assert_eq!((verification.verdict(), &verification.record), (None, &None));
     with_status(&verification, Status::Failed)
 }
 
@@ -155,7 +155,7 @@ fn a_forger_with_a_fresh_key_is_untrusted() {
 
     let forger = PrivateKey::from_seed(&[8; 32]);
     let verification = verify(forge::sign_again(&whitewashed, &forger).unwrap());
-    assert_eq!(verification.outcome(), Outcome::Untrusted);
+    assert_eq!((verification.outcome(), verification.verdict()), (Outcome::Untrusted, None));
     assert_eq!(with_status(&verification, Status::Failed), [Check::Signer]);
     assert_eq!(with_status(&verification, Status::Skipped), [Check::Level]);
     assert_eq!(verification.signer, Some(forger.public().fingerprint()));

@@ -90,17 +90,22 @@ fn day_folders(folder: &Path, started: Option<Timestamp>) -> Vec<PathBuf> {
     days.map(|day| root.join(day.strftime("%Y/%m/%d").to_string())).collect()
 }
 
-/// Every subagent's file in `<session>/subagents`, with the id by which the session knows it.
-fn session_files(main: &Path) -> Vec<(String, PathBuf)> {
+/// Where Claude Code keeps the subagents' files of the session in `main`.
+pub fn subagents_folder(main: &Path) -> PathBuf {
     let session =
         transcript_stem(main).map_or(main.with_extension(""), |it| main.with_file_name(it));
+    session.join("subagents")
+}
+
+/// Every subagent's file in `<session>/subagents`, with the id by which the session knows it.
+fn session_files(main: &Path) -> Vec<(String, PathBuf)> {
     let with_id = |path: PathBuf| {
         let stem = transcript_stem(&path)?;
         let workflow = path.parent().filter(|it| it.parent().map(file_name) == Some("workflows"));
         let id = workflow.map_or(stem.strip_prefix("agent-").unwrap_or(stem), file_name);
         Some((id.to_owned(), path))
     };
-    let files = transcripts_under(&session.join("subagents"), SUBAGENT_DEPTH);
+    let files = transcripts_under(&subagents_folder(main), SUBAGENT_DEPTH);
     files.filter(|path| !is_journal(path)).filter_map(with_id).collect()
 }
 

@@ -16,6 +16,7 @@ use vouchsafe_trace::{Error, NoChildren, Reader};
 
 pub use self::batch::{Batch, Listing, judge_all};
 use self::children::Children;
+pub use self::children::subagents_folder;
 pub use self::latest::{Agent, Roots, latest};
 use self::stored::Sources;
 

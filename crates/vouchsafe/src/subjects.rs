@@ -1,0 +1,217 @@
+//! Compares transcripts on disk with sealed runs, and judges the sealed bytes again.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use tempfile::TempPath;
+use vouchsafe_core::judgement::JudgedRun;
+use vouchsafe_core::policy::InForce;
+use vouchsafe_evidence::Digest;
+use vouchsafe_evidence::runs::{Comparison, Record, SealedRun, SealedSource, SubjectFile};
+use walkdir::WalkDir;
+
+use crate::transcripts::{self, Input, Options};
+
+#[derive(Default)]
+pub struct Examined {
+    pub files: Vec<SubjectFile>,
+    /// Each with its index in the record.
+    pub runs: Vec<(usize, JudgedRun)>,
+    /// Why a run whose bytes match could not be judged.
+    pub problems: Vec<String>,
+}
+
+/// A file that may start with the bytes of a sealed one.
+struct Candidate {
+    name: String,
+    path: PathBuf,
+    length: u64,
+    /// Its digest at each sealed length.
+    prefixes: Vec<(u64, Digest)>,
+    /// Keeps what came through a pipe, which is read more than once.
+    _spool: Option<TempPath>,
+}
+
+pub fn examine(record: &Record, paths: &[PathBuf], policy: &InForce) -> anyhow::Result<Examined> {
+    let sealed: Vec<&SealedSource> = record.runs.iter().flat_map(|run| &run.sources).collect();
+    let named: Vec<Candidate> =
+        paths.iter().map(|path| Candidate::open(path, &sealed)).collect::<Result<_, _>>()?;
+    let mut examined = Examined::default();
+    examined.files.extend(named.iter().map(|file| file.compare(&sealed)));
+
+    for (index, run) in record.runs.iter().enumerate() {
+        // One sealed session can be the start of another, and a file stands for the longer.
+        let is_main = |file: &&Candidate| {
+            run.sources.first().is_some_and(|main| {
+                file.starts_with(main) && file.sealed_length(&sealed) == Some(main.length)
+            })
+        };
+        if let Some(main) = named.iter().find(is_main) {
+            examined.add_run(index, run, main, &named, policy)?;
+        }
+    }
+    Ok(examined)
+}
+
+impl Examined {
+    fn add_run(
+        &mut self,
+        index: usize,
+        run: &SealedRun,
+        main: &Candidate,
+        named: &[Candidate],
+        policy: &InForce,
+    ) -> anyhow::Result<()> {
+        let options =
+            Options { policy, extent: run.extent, digest: true, lengths: None, progress: &|_| {} };
+        let present = transcripts::judge(&Input::File(main.path.clone()), &options).ok();
+        let children: Vec<&SealedSource> = run.sources.iter().skip(1).collect();
+        let nearby: Vec<Candidate> = subagent_paths(run, &main.path, present.as_ref())
+            .iter()
+            .map(|path| Candidate::open(path, &children))
+            .collect::<Result<_, _>>()?;
+
+        let Some(children) = self.find_children(&children, named, &nearby) else { return Ok(()) };
+        let judged = match present.filter(|present| run.has_sources_of(present)) {
+            Some(present) => Ok(present),
+            None => judge_sealed_bytes(run, &main.path, &children, &options),
+        };
+        match judged {
+            Ok(judged) => self.runs.push((index, judged)),
+            Err(cause) => self.problems.push(format!("{}: {cause:#}", run.name())),
+        }
+        Ok(())
+    }
+
+    /// Reports on the subagents' files that were not named. `None` unless all are here.
+    fn find_children<'a>(
+        &mut self,
+        sealed: &[&SealedSource],
+        named: &'a [Candidate],
+        nearby: &'a [Candidate],
+    ) -> Option<Vec<&'a Path>> {
+        for file in nearby {
+            let mut compared = file.compare(sealed);
+            if compared.comparison == Comparison::Unrelated {
+                compared.comparison = Comparison::Added;
+            }
+            if !self.files.contains(&compared) {
+                self.files.push(compared);
+            }
+        }
+        let at_hand = || named.iter().chain(nearby);
+        let mut paths = Vec::new();
+        for source in sealed {
+            paths.push(at_hand().find(|file| file.starts_with(source)).map(|file| &*file.path));
+            if !at_hand().any(|file| file.starts_with(source) || file.name == source.name) {
+                let name = source.name.clone();
+                self.files.push(SubjectFile { name, comparison: Comparison::Missing });
+            }
+        }
+        paths.into_iter().collect()
+    }
+}
+
+impl Candidate {
+    fn open(path: &Path, sealed: &[&SealedSource]) -> anyhow::Result<Self> {
+        let open = || {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let spool = match path {
+                path if path == "-" => Some(spool(io::stdin())?),
+                path if path.is_file() => None,
+                path => Some(spool(File::open(path)?)?),
+            };
+            let path = spool.as_deref().unwrap_or(path).to_owned();
+            let file = File::open(&path)?;
+            let length = file.metadata()?.len();
+            let prefixes = Digest::of_prefixes(file, sealed.iter().map(|source| source.length))?;
+            io::Result::Ok(Self { name, path, length, prefixes, _spool: spool })
+        };
+        open().with_context(|| format!("cannot read `{}`", path.display()))
+    }
+
+    fn starts_with(&self, source: &SealedSource) -> bool {
+        // Every file starts with an empty one.
+        let is_distinctive = source.length > 0 || source.name == self.name;
+        is_distinctive && self.prefixes.contains(&(source.length, source.sha256))
+    }
+
+    /// Of the longest sealed file that it starts with.
+    fn sealed_length(&self, sealed: &[&SealedSource]) -> Option<u64> {
+        sealed.iter().filter(|source| self.starts_with(source)).map(|source| source.length).max()
+    }
+
+    fn compare(&self, sealed: &[&SealedSource]) -> SubjectFile {
+        let comparison = match self.sealed_length(sealed) {
+            Some(length) if length == self.length => Comparison::Same,
+            Some(length) if transcripts::tail_is_bookkeeping(&self.path, length) => {
+                Comparison::GrownByBookkeeping
+            }
+            Some(_) => Comparison::Grown,
+            None if sealed.iter().any(|source| source.name == self.name) => Comparison::Edited,
+            None => Comparison::Unrelated,
+        };
+        SubjectFile { name: self.name.clone(), comparison }
+    }
+}
+
+fn spool(mut pipe: impl Read) -> io::Result<TempPath> {
+    let mut file = tempfile::NamedTempFile::new()?;
+    io::copy(&mut pipe, &mut file)?;
+    Ok(file.into_temp_path())
+}
+
+/// The files that `main` leads to now, and sealed ones in the folder that bears its sealed name.
+fn subagent_paths(run: &SealedRun, main: &Path, present: Option<&JudgedRun>) -> Vec<PathBuf> {
+    let found = present.into_iter().flat_map(|present| present.sources.iter().skip(1));
+    let mut paths: Vec<PathBuf> = found.map(|source| source.path.clone().into()).collect();
+    let lacking: Vec<&SealedSource> = (run.sources.iter().skip(1))
+        .filter(|source| !paths.iter().any(|path| path.ends_with(&source.name)))
+        .collect();
+    if !lacking.is_empty() && is_plain(run.name()) {
+        let folder = transcripts::subagents_folder(&main.with_file_name(run.name()));
+        let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+        let is_lacking = |path: &PathBuf| {
+            path.is_file() && lacking.iter().any(|source| path.ends_with(&source.name))
+        };
+        paths.extend(entries.map(walkdir::DirEntry::into_path).filter(is_lacking));
+    }
+    paths
+}
+
+/// For files that have grown, or are not where their client keeps them.
+fn judge_sealed_bytes(
+    run: &SealedRun,
+    main: &Path,
+    children: &[&Path],
+    options: &Options<'_>,
+) -> anyhow::Result<JudgedRun> {
+    let lengths: Vec<_> = run.sources.iter().map(|file| (file.name.clone(), file.length)).collect();
+    let options = Options { lengths: Some(&lengths), ..*options };
+    let in_place = transcripts::judge(&Input::File(main.into()), &options)?;
+    if run.has_sources_of(&in_place) {
+        return Ok(in_place);
+    }
+
+    ensure!(run.sources.iter().all(|file| is_plain(&file.name)), "a sealed name is a path");
+    let folder = tempfile::tempdir()?;
+    let staged = folder.path().join(run.name());
+    let subagents = transcripts::subagents_folder(&staged);
+    fs::copy(main, &staged)?;
+    fs::create_dir_all(&subagents)?;
+    for (SealedSource { name, .. }, path) in run.sources.iter().skip(1).zip(children) {
+        // Codex keeps a subagent's file beside its parent's.
+        let place = if name.starts_with("agent-") { &subagents } else { folder.path() };
+        fs::copy(path, place.join(name))?;
+    }
+    let judged = transcripts::judge(&Input::File(staged), &options)?;
+    ensure!(run.has_sources_of(&judged), "its files cannot be put together as they were sealed");
+    Ok(judged)
+}
+
+/// Whether a name from the evidence stays in the folder that it is joined to.
+fn is_plain(name: &str) -> bool {
+    Path::new(name).file_name().is_some_and(|plain| plain == name)
+}
