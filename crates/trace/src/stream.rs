@@ -6,10 +6,11 @@ use jiff::Timestamp;
 use serde_json::error::Category;
 use vouchsafe_core::run::Gap;
 
+use crate::Error;
 use crate::formats::{self, Decoder, Format, Role};
 use crate::item::{Item, Outbox};
+use crate::json::Mask;
 use crate::lines::{LIMIT_MIB, Line, Lines};
-use crate::{Error, text};
 
 /// How much may come before the first record that reveals the format.
 const PREAMBLE_LINES: usize = 100;
@@ -25,6 +26,7 @@ pub struct Stream<'a> {
 
 struct Decoding {
     decoder: Box<dyn Decoder>,
+    mask: Mask,
     out: Outbox,
     /// A record that stops short is damage if another follows, and otherwise unfinished.
     cut_off: Option<Gap>,
@@ -87,18 +89,18 @@ impl<'a> Stream<'a> {
     }
 
     fn end(&mut self) {
-        let Decoding { decoder, out, cut_off } = &mut self.decoding;
+        let Decoding { decoder, mask, out, cut_off } = &mut self.decoding;
         decoder.finish(out);
         if cut_off.take().is_some() {
             out.gap(Gap::Unfinished);
         }
-        self.lines = None;
+        (self.lines, *mask) = (None, Mask::default());
     }
 }
 
 impl Decoding {
     fn new(decoder: Box<dyn Decoder>, source: usize) -> Self {
-        Self { decoder, out: Outbox::new(source), cut_off: None }
+        Self { decoder, mask: Mask::default(), out: Outbox::new(source), cut_off: None }
     }
 
     fn line(&mut self, line: &Line) {
@@ -113,7 +115,7 @@ impl Decoding {
         let Some(bytes) = line.bytes else {
             return self.out.damaged(format!("the line is longer than {LIMIT_MIB} MiB"), true);
         };
-        let text = text::decode(bytes);
+        let text = self.mask.apply(bytes);
         // Files that were joined end to end keep their byte order marks.
         let text = text.trim_start_matches('\u{feff}');
         let Err(error) = self.decoder.decode(text, &mut self.out) else { return };

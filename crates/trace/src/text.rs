@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     // The strict check is several times faster, and nearly always passes.
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+    simdutf8::basic::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {

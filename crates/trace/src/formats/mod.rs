@@ -5,9 +5,9 @@ mod codex;
 
 use serde::Deserialize;
 
+use crate::Wanted;
 use crate::item::Outbox;
-use crate::json::{self, Lazy};
-use crate::{Wanted, text};
+use crate::json::{self, Lazy, Mask};
 
 static ALL: [&Format; 4] = [&claude::STREAM, &claude::SESSION, &codex::ROLLOUT, &codex::EXEC];
 
@@ -30,6 +30,7 @@ pub enum Role {
 
 /// Turns the lines of one file into items.
 pub trait Decoder {
+    /// `line` has been through a [`Mask`].
     fn decode(&mut self, line: &str, out: &mut Outbox) -> serde_json::Result<()>;
 
     /// Whether what is left of a line that does not parse shows that it held no call.
@@ -66,7 +67,8 @@ pub fn detect(line: &[u8]) -> Option<&'static Format> {
     if !line.starts_with(b"{") {
         return None;
     }
-    let line = text::decode(line);
+    let mut mask = Mask::default();
+    let line = mask.apply(line);
     let probe: Probe = json::records(&line).next()?.ok()??;
     ALL.into_iter().find(|format| (format.recognises)(&probe))
 }

@@ -48,13 +48,9 @@ impl Conversation {
             return false;
         };
         let from_agent = record.kind.word() == "assistant";
-        let mut texts: Vec<Cow<str>> = Vec::new();
-        let blocks = match content {
-            Content::Text(text) => {
-                texts.push(text.into());
-                &[][..]
-            }
-            Content::List(blocks) => blocks,
+        let (mut texts, blocks): (Vec<Cow<str>>, &[_]) = match content {
+            Content::Text(text) => (vec![text.into()], &[]),
+            Content::List(blocks) => (Vec::new(), blocks),
         };
         for block in blocks.iter().filter_map(|block| block.0.as_ref()) {
             match block.kind.word() {

@@ -68,8 +68,8 @@ struct Claude {
 impl Decoder for Claude {
     fn decode(&mut self, line: &str, out: &mut Outbox) -> serde_json::Result<()> {
         for record in json::records::<Record>(line) {
-            match record? {
-                Some(record) => self.record(&record, line, out),
+            match &record? {
+                Some(record) => self.record(record, line, out),
                 None => out.damaged(NOT_AN_OBJECT, mentions_call(line)),
             }
         }

@@ -8,7 +8,7 @@ use super::output::{self, Outcome};
 use super::record::Payload;
 use super::tools::{self, Arguments};
 use crate::item::{Identity, Item, Key, Outbox, key};
-use crate::json::{self, Lazy};
+use crate::json::{self, Lazy, Mask};
 use crate::{Wanted, patch};
 
 #[derive(Default)]
@@ -55,7 +55,8 @@ impl Calls {
     pub fn call(&mut self, item: &Payload, timestamp: &str) -> (Identity, Body) {
         let built_in = item.kind.word().trim_end_matches("_call");
         let tool = if item.name.is_present() { item.name.word() } else { built_in };
-        let encoded = item.arguments.text();
+        let mut mask = Mask::default();
+        let encoded = item.arguments.text().map(|json| mask.apply(json.as_bytes()));
         let plain = if item.action.is_present() { item.action } else { item.arguments };
         let arguments: Arguments =
             json::object(encoded.as_deref().unwrap_or(plain.raw())).unwrap_or_default();
@@ -100,10 +101,8 @@ impl Calls {
     pub fn result(&mut self, item: &Payload, out: &mut Outbox) {
         let id = item.call();
         let known = self.latest.get(&key(id)).cloned().unwrap_or_default();
-        let text = match item.output.raw() {
-            structured if structured.starts_with('{') => structured.to_owned(),
-            _ => item.output.prose(),
-        };
+        let wrapped = item.output.object::<Payload>().content;
+        let text = if wrapped.is_present() { wrapped.prose() } else { item.output.prose() };
         let report = self.early_reports.remove(&key(id));
         let (subject, outcome) = match &known.kind {
             Kind::Command => (id, output::of_command(&text, known.command_lines)),
@@ -226,7 +225,7 @@ fn spawned(call: &str, receipt: &str, out: &mut Outbox) -> CallResult {
         agent_id: Option<String>,
     }
     // Other text is an error, or what a fork is told in place of its parent's receipt.
-    let subagent = json::object::<Receipt>(receipt).and_then(|receipt| {
+    let subagent = serde_json::from_str::<Receipt>(receipt).ok().and_then(|receipt| {
         delegated(call, receipt.agent_id.clone(), out);
         receipt.agent_id
     });

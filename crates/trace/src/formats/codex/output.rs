@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use vouchsafe_core::run::{Author, Status};
 
-use crate::json::{self, Lazy};
+use crate::json::{self, Lazy, Mask};
 use crate::text::{leading_code, split_line, starts_with_any};
 
 #[derive(Debug, PartialEq)]
@@ -73,7 +73,9 @@ fn structured(text: &str) -> Option<Outcome<'_>> {
         metadata: Lazy<'a>,
         exit_code: Lazy<'a>,
     }
-    let fields: Fields = json::object(text)?;
+    let mut mask = Mask::default();
+    let text = text.starts_with('{').then(|| mask.apply(text.as_bytes()))?;
+    let fields: Fields = json::object(&text)?;
     let code = fields.metadata.object::<Fields>().exit_code.integer()?;
     Some(Outcome::Ended(Status::from_exit_code(code), fields.output.prose()))
 }

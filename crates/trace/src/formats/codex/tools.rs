@@ -1,7 +1,5 @@
 //! Codex's tools, as requests.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use vouchsafe_core::run::{Change, FileEdit, Request};
 
@@ -118,7 +116,8 @@ struct FileChange<'a> {
 pub fn reported_edits(changes: Lazy) -> Request {
     let listed = changes.list().into_iter().map(Lazy::object::<FileChange>);
     let listed = listed.filter_map(|file| Some((file.path.string()?, file)));
-    let mapped = changes.object::<BTreeMap<String, FileChange>>();
+    let mapped = changes.entries().into_iter();
+    let mapped = mapped.filter_map(|(path, file)| Some((path.string()?, file.object())));
     let mut edits = Vec::new();
     for (mut path, file) in listed.chain(mapped) {
         let detail: FileChange = file.kind.object();

@@ -1,4 +1,8 @@
 //! JSON values that cost little until they are used, and tolerate a field of the wrong type.
+//!
+//! Everything here takes text that has been through a [`Mask`].
+
+mod mask;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -8,6 +12,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
+
+pub use self::mask::Mask;
 
 /// The values on one line. There can be several, with nothing between them.
 pub fn records<'a, T: Deserialize<'a>>(
@@ -52,16 +58,7 @@ impl<'a> Lazy<'a> {
     }
 
     pub fn text(self) -> Option<Cow<'a, str>> {
-        if !self.raw().starts_with('"') {
-            return None;
-        }
-        if memchr::memchr(b'\\', self.raw().as_bytes()).is_none() {
-            return Some(self.word().into());
-        }
-        match self.parse::<Content<IgnoredAny>>()? {
-            Content::Text(text) => Some(text.into()),
-            Content::List(_) => None,
-        }
+        mask::decode(self.raw())
     }
 
     pub fn string(self) -> Option<String> {
@@ -74,6 +71,23 @@ impl<'a> Lazy<'a> {
 
     pub fn object<T: Deserialize<'a> + Default>(self) -> T {
         object(self.raw()).unwrap_or_default()
+    }
+
+    /// The members of an object whose keys are data.
+    pub fn entries(self) -> Vec<(Self, Self)> {
+        struct Entries;
+        impl<'de> Visitor<'de> for Entries {
+            type Value = Vec<(Lazy<'de>, Lazy<'de>)>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("an object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose()).collect()
+            }
+        }
+        serde_json::Deserializer::from_str(self.raw()).deserialize_map(Entries).unwrap_or_default()
     }
 
     pub fn list(self) -> Vec<Self> {
@@ -150,7 +164,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ObjectVisitor<T> {
     }
 }
 
-/// A string or a list, read in the same pass as its parent.
+/// Prose or a list, read in the same pass as its parent.
 pub enum Content<T> {
     Text(String),
     List(Vec<T>),
@@ -158,8 +172,7 @@ pub enum Content<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Content<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Clients cut output in the middle of a surrogate pair. Only as bytes will serde_json
-        // accept such a string.
+        // Only as bytes will serde_json accept a string with half of a surrogate pair in it.
         deserializer.deserialize_bytes(ContentVisitor(PhantomData))
     }
 }
@@ -174,7 +187,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ContentVisitor<T> {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(Content::Text(crate::text::decode(bytes).into_owned()))
+        Ok(Content::Text(mask::unmask_prose(&crate::text::decode(bytes))))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
