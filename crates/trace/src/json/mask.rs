@@ -121,3 +121,54 @@ fn unescape(text: &str, decoded: &mut String) -> Option<usize> {
     decoded.push(character);
     Some(length)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde::de::IgnoredAny;
+
+    use super::*;
+
+    const PIECES: &[&str] = &[
+        "\\",
+        "\\",
+        "\"",
+        "n",
+        "t",
+        "'",
+        "\x7f",
+        "é",
+        "/",
+        "u007f",
+        " \\ud83d\\ude00",
+        "\\b",
+        ",",
+    ];
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 5000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn masking_changes_neither_validity_nor_value(
+            pieces in prop::collection::vec(prop::sample::select(PIECES), 0..9),
+        ) {
+            let json = format!("\"{}\"", pieces.concat());
+            let mut mask = Mask::default();
+            let masked = mask.apply(json.as_bytes());
+            let is_valid = serde_json::from_str::<IgnoredAny>(&masked).is_ok();
+            let value = is_valid.then(|| decode(masked.trim_end()).unwrap().into_owned());
+            prop_assert_eq!(value, serde_json::from_str::<String>(&json).ok());
+        }
+    }
+
+    #[test]
+    fn half_a_surrogate_pair_becomes_a_replacement_character() {
+        assert_eq!(decode(r#""a\ud83d\u0041\ude00""#).unwrap(), "a\u{fffd}A\u{fffd}");
+    }
+}

@@ -188,7 +188,10 @@ impl Session {
     /// Whether an agent that is nobody's subagent did anything in it.
     fn is_conversation(&self) -> bool {
         read_alone(&self.path, None).is_ok_and(|mut reader| {
-            reader.any(|event| event.author == Author::Agent) && !reader.is_subagent()
+            // A session can open with an inline subagent's records.
+            let mut acts =
+                std::iter::from_fn(|| Some((reader.next()?.author, reader.is_subagent())));
+            acts.any(|act| act == (Author::Agent, false))
         })
     }
 }

@@ -4,6 +4,8 @@ mod batch;
 mod children;
 mod latest;
 mod stored;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,10 @@
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, reason = "helpers of tests may panic")]
+
+mod claude;
+mod codex;
+mod damage;
+mod patch;
+mod properties;
+mod records;
+mod subagents;
+mod support;
