@@ -1,17 +1,17 @@
 //! What holds across a run's files: each event once, and only one agent that takes turns.
 
-use foldhash::{HashMap, HashSet};
 use vouchsafe_core::run::{Author, Body, Event, Gap, Request};
 
 use crate::delegations::Delegations;
-use crate::item::{Identity, Key};
+use crate::item::Identity;
+use crate::recent::{EVENTS, Recent};
 use crate::relocate::relocate;
 
 #[derive(Default)]
 pub struct Ledger {
     pub delegations: Delegations,
-    seen: HashSet<Key>,
-    first_source: HashMap<Key, usize>,
+    seen: Recent<(), EVENTS>,
+    first_source: Recent<usize, EVENTS>,
     directory: Option<String>,
     turn_is_open: bool,
     has_conversation: bool,
@@ -58,9 +58,14 @@ impl Ledger {
     }
 
     fn is_copy(&mut self, identity: Identity, source: usize) -> bool {
-        let is_inherited = |key| *self.first_source.entry(key).or_insert(source) != source;
-        (identity.across_files.is_some_and(is_inherited) && source != 0)
-            || identity.in_run.is_some_and(|key| !self.seen.insert(key))
+        if let Some(key) = identity.across_files {
+            match self.first_source.get(key) {
+                Some(&first) if first != source && source != 0 => return true,
+                Some(_) => {}
+                None => _ = self.first_source.insert(key, source),
+            }
+        }
+        identity.in_run.is_some_and(|key| self.seen.insert(key, ()).is_some())
     }
 }
 

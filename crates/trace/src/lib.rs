@@ -12,6 +12,7 @@ mod lines;
 mod locator;
 pub mod patch;
 mod reader;
+mod recent;
 mod relocate;
 mod stream;
 mod text;

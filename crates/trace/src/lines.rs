@@ -7,13 +7,13 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 pub const LIMIT_MIB: usize = 64;
 const LIMIT: usize = LIMIT_MIB << 20;
-/// Small, because a run can have hundreds of files waiting at their first line.
 const FIRST_READ: usize = 8 << 10;
-const USUAL_READ: usize = 128 << 10;
 
 pub struct Lines<'a> {
     input: DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>,
     buffer: Vec<u8>,
+    /// The buffer grows to this size, and further only for a longer line.
+    usual_read: usize,
     unread: Range<usize>,
     number: u64,
 }
@@ -25,10 +25,10 @@ pub struct Line<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(input: Box<dyn Read + 'a>) -> Self {
+    pub fn new(input: Box<dyn Read + 'a>, usual_read: usize) -> Self {
         let input =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        Self { input, buffer: Vec::new(), unread: 0..0, number: 0 }
+        Self { input, buffer: Vec::new(), usual_read, unread: 0..0, number: 0 }
     }
 
     pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
@@ -65,7 +65,7 @@ impl<'a> Lines<'a> {
             self.unread = 0..self.unread.len();
         }
         let size = self.buffer.len();
-        if size < USUAL_READ || self.unread.end == size {
+        if size < self.usual_read || self.unread.end == size {
             self.buffer.resize((size * 2).clamp(FIRST_READ, LIMIT + 1), 0);
         }
         let free = self.buffer.get_mut(self.unread.end..).unwrap_or_default();

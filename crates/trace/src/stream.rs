@@ -16,6 +16,10 @@ use crate::lines::{LIMIT_MIB, Line, Lines};
 const PREAMBLE_LINES: usize = 100;
 const PREAMBLE_BYTES: usize = 4 << 20;
 
+const MAIN_READ: usize = 128 << 10;
+/// Smaller, because a run can have hundreds of subagents.
+const CHILD_READ: usize = 32 << 10;
+
 pub struct Stream<'a> {
     /// `None` once the file has ended.
     lines: Option<Lines<'a>>,
@@ -34,7 +38,7 @@ struct Decoding {
 
 impl<'a> Stream<'a> {
     pub fn main(bytes: Box<dyn Read + 'a>) -> Result<(Self, &'static Format), Error> {
-        let mut lines = Lines::new(bytes);
+        let mut lines = Lines::new(bytes, MAIN_READ);
         let mut preamble: Vec<(u64, Option<Vec<u8>>)> = Vec::new();
         let mut size = 0;
         while preamble.len() < PREAMBLE_LINES && size < PREAMBLE_BYTES {
@@ -58,7 +62,7 @@ impl<'a> Stream<'a> {
 
     pub fn child(bytes: Box<dyn Read + 'a>, parent: &Format, source: usize) -> Self {
         let decoding = Decoding::new((parent.child_decoder)(Role::Child), source);
-        Self { lines: Some(Lines::new(bytes)), decoding, failure: None }
+        Self { lines: Some(Lines::new(bytes, CHILD_READ)), decoding, failure: None }
     }
 
     pub fn is_subagent(&self) -> bool {

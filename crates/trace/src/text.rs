@@ -31,5 +31,6 @@ pub fn outer_tag<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 /// The exit code with which `text` starts.
 pub fn leading_code(text: &str) -> Option<i32> {
     let digits = text.split(|c: char| !c.is_ascii_digit() && c != '-').next()?;
+    // Windows reports a crash as an unsigned code, which wraps to its usual signed form.
     digits.parse::<i64>().ok().map(|code| code as i32)
 }

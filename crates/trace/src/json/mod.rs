@@ -52,9 +52,9 @@ impl<'a> Lazy<'a> {
         self.raw().trim_matches('"')
     }
 
-    pub fn integer(self) -> Option<i32> {
-        // Windows reports a crash as an unsigned code, which wraps to its usual signed form.
-        self.scalar().parse::<i64>().ok().map(|number| number as i32)
+    /// An exit code.
+    pub fn code(self) -> Option<i32> {
+        crate::text::leading_code(self.scalar())
     }
 
     pub fn text(self) -> Option<Cow<'a, str>> {

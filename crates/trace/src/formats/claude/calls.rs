@@ -1,6 +1,6 @@
 //! Pairs Claude Code's calls with their results.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use vouchsafe_core::run::{Author, Body, Call, CallResult, Refusal, Request, Status};
 
 use super::output;
@@ -10,11 +10,12 @@ use super::tools::{self, Reading};
 use crate::Wanted;
 use crate::item::{Identity, Item, Key, Outbox, key};
 use crate::json::Lazy;
+use crate::recent::{CALLS, Recent};
 
 #[derive(Default)]
 pub struct Calls {
     /// By the key of the id.
-    latest: HashMap<Key, (Identity, Reading)>,
+    latest: Recent<(Identity, Reading), CALLS>,
     tasks: Tasks,
     /// The keys of paths at which the client said that it keeps output.
     logs: HashSet<Key>,
@@ -43,7 +44,7 @@ impl Calls {
     pub fn result(&mut self, block: &Block, record: &Record, out: &mut Outbox) {
         let call = block.tool_use_id.scalar();
         let orphan = || (Identity::of(call), Reading::Text);
-        let (identity, reading) = self.latest.get(&key(call)).cloned().unwrap_or_else(orphan);
+        let (identity, reading) = self.latest.get(key(call)).cloned().unwrap_or_else(orphan);
         if block.is_error.is_true() {
             return self.failure(call, identity, &reading, &block.content.prose(), out);
         }
@@ -80,7 +81,7 @@ impl Calls {
     /// The closing list of denials mostly repeats what results have said.
     pub fn denied(&mut self, denial: &Denial, out: &mut Outbox) {
         let id = denial.tool_use_id.scalar();
-        let identity = self.latest.get(&key(id)).map(|known| known.0).unwrap_or_else(|| {
+        let identity = self.latest.get(key(id)).map(|known| known.0).unwrap_or_else(|| {
             let (identity, call) = self.call("", id, denial.tool_name.word(), denial.tool_input);
             out.emit_once(identity, Author::Agent, call);
             identity
@@ -130,7 +131,7 @@ impl Calls {
             }
         } else if details.interrupted.is_true() {
             result.status = Status::Interrupted;
-        } else if let Some(code) = details.exit_code.integer() {
+        } else if let Some(code) = details.exit_code.code() {
             result.status = Status::from_exit_code(code);
         }
     }

@@ -9,12 +9,13 @@ use super::record::Payload;
 use super::tools::{self, Arguments};
 use crate::item::{Identity, Item, Key, Outbox, key};
 use crate::json::{self, Lazy, Mask};
+use crate::recent::{CALLS, Recent};
 use crate::{Wanted, patch};
 
 #[derive(Default)]
 pub struct Calls {
     /// By the key of the id.
-    latest: HashMap<Key, Known>,
+    latest: Recent<Known, CALLS>,
     /// The id of the call that started each process.
     processes: HashMap<String, String>,
     /// The harness's reports of commands whose result the agent has yet to get. Parallel calls are
@@ -100,14 +101,14 @@ impl Calls {
     /// What the agent was told of a call.
     pub fn result(&mut self, item: &Payload, out: &mut Outbox) {
         let id = item.call();
-        let known = self.latest.get(&key(id)).cloned().unwrap_or_default();
+        let known = self.latest.get(key(id)).cloned().unwrap_or_default();
         let wrapped = item.output.object::<Payload>().content;
         let text = if wrapped.is_present() { wrapped.prose() } else { item.output.prose() };
         let report = self.early_reports.remove(&key(id));
         let (subject, outcome) = match &known.kind {
             Kind::Command => (id, output::of_command(&text, known.command_lines)),
             Kind::Poll(starter) => {
-                let lines = self.latest.get(&key(&**starter)).map_or(0, |it| it.command_lines);
+                let lines = self.latest.get(key(&**starter)).map_or(0, |it| it.command_lines);
                 match output::of_command(&text, lines) {
                     // The poll itself went wrong, which says nothing of the process.
                     own @ (Outcome::Ended(Status::NotRun | Status::Interrupted, _)
@@ -145,7 +146,7 @@ impl Calls {
                 emit(CallResult::new(id, status, text.as_str()), out);
             }
         }
-        if let Some(known) = self.latest.get_mut(&key(subject)) {
+        if let Some(known) = self.latest.get_mut(key(subject)) {
             known.stage = stage;
         }
     }
@@ -155,9 +156,9 @@ impl Calls {
         let id = report.call();
         let failed = report.success.raw() == "false" && !report.status.is_present();
         let word = if failed { "failed" } else { report.status.word() };
-        let status = output::reported_status(word, report.exit_code.integer());
+        let status = output::reported_status(word, report.exit_code.code());
         let output = report.aggregated_output;
-        match (self.latest.get(&key(id)), status) {
+        match (self.latest.get(key(id)), status) {
             (
                 Some(Known { kind: Kind::Command, stage: Stage::Running, identity, .. }),
                 Some(status),

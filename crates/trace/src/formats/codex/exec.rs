@@ -72,7 +72,7 @@ impl Exec {
         if !is_complete {
             return;
         }
-        let status = output::reported_status(item.status.word(), item.exit_code.integer());
+        let status = output::reported_status(item.status.word(), item.exit_code.code());
         let (author, mut news) = calls::reported_news(id, status, output_of(item));
         if let Body::Result(result) = &mut news
             && is_delegation

@@ -76,7 +76,7 @@ fn structured(text: &str) -> Option<Outcome<'_>> {
     let mut mask = Mask::default();
     let text = text.starts_with('{').then(|| mask.apply(text.as_bytes()))?;
     let fields: Fields = json::object(&text)?;
-    let code = fields.metadata.object::<Fields>().exit_code.integer()?;
+    let code = fields.metadata.object::<Fields>().exit_code.code()?;
     Some(Outcome::Ended(Status::from_exit_code(code), fields.output.prose()))
 }
 

@@ -16,8 +16,8 @@ pub struct Rollout {
     origin: Option<Origin>,
     directory: Option<String>,
     calls: Calls,
-    /// The latest prompt, until its twin arrives or the agent acts.
-    prompt: Option<(Channel, String)>,
+    /// Where the latest prompt came from, until its twin arrives or the agent acts.
+    prompt: Option<Channel>,
     /// The key of the turn's latest message, and whether no call has followed it.
     message: Option<(Key, bool)>,
     /// A message that so far only an event has reported.
@@ -216,14 +216,11 @@ impl Rollout {
         if text.is_empty() {
             return;
         }
-        let is_twin = |(other, earlier): (Channel, String)| {
-            other != channel && (earlier.contains(text) || text.contains(&earlier))
-        };
-        if self.prompt.take().is_some_and(is_twin) {
+        if self.prompt.take().is_some_and(|earlier| earlier != channel) {
             return;
         }
         self.flush_announced(out);
-        (self.prompt, self.message) = (Some((channel, text.to_owned())), None);
+        (self.prompt, self.message) = (Some(channel), None);
         let by_parent = self.origin == Some(Origin::Subagent);
         let author = if by_parent { Author::Harness } else { Author::Human };
         out.emit_once(identity(timestamp, text), author, Body::Prompt(text.to_owned()));
