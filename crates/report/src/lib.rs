@@ -1,5 +1,7 @@
 //! Results as text for a terminal, and as JSON for programs.
 
-mod palette;
+pub mod check;
+pub mod explanation;
+pub mod palette;
 pub mod policy;
 pub mod verification;

@@ -15,6 +15,7 @@ mod touch;
 
 pub use args::Args;
 pub use interpret::classify;
+pub use invocation::host_of;
 pub use names::is_generated;
 pub use programs::git_subcommand;
 pub use site::{Location, Site};

@@ -38,7 +38,8 @@ impl Step {
 pub enum View {
     #[default]
     Whole,
-    End,
+    /// No more than this many lines from the end.
+    End(usize),
     /// No more than this many lines from the start.
     Start(usize),
     Selection,

@@ -6,6 +6,7 @@ mod files;
 mod home;
 mod output;
 mod policies;
+mod progress;
 mod signing;
 mod subjects;
 mod transcripts;

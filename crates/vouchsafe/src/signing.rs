@@ -146,6 +146,11 @@ fn check_destination(out: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
+pub fn is_key_or_evidence(path: &Path) -> bool {
+    start_of(path)
+        .is_ok_and(|start| start.starts_with(b"-----BEGIN ") || looks_like_evidence(&start))
+}
+
 fn start_of(path: &Path) -> io::Result<Vec<u8>> {
     files::read_decoded(File::open(path)?.take(256), files::MEBIBYTE)
 }

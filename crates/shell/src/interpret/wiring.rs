@@ -124,13 +124,12 @@ fn view_through(filter: &Step) -> View {
     const TRANSPARENT: Words =
         Words::new("cat tee less more ts cut uniq sort tr nl column xcpretty xcbeautify");
     let args = Args::new(filter.arguments(), "-n --lines -c");
+    let counts = filter.arguments().iter().map(|word| word.trim_start_matches(['-', 'n']));
+    let lines = counts.filter_map(|count| count.parse().ok()).next().unwrap_or(10);
+    let lines = if args.has("-c") { 0 } else { lines };
     match filter.program() {
-        "tail" => View::End,
-        "head" if args.has("-c") => View::Start(0),
-        "head" => {
-            let counts = filter.arguments().iter().map(|word| word.trim_start_matches(['-', 'n']));
-            View::Start(counts.filter_map(|count| count.parse().ok()).next().unwrap_or(10))
-        }
+        "tail" => View::End(lines),
+        "head" => View::Start(lines),
         "grep" | "rg" if args.has("-v --invert-match") => View::Whole,
         "wc" => View::Nothing,
         program if TRANSPARENT.has(program) => View::Whole,

@@ -46,7 +46,7 @@ fn shell(call: &mut Invocation) {
             call.run_script(&(options + script), arguments)
         }
         Some((path, arguments)) if !args.has("-s") && path != "-" => {
-            drop(run_file(call, path, arguments, None))
+            run_file(call, path, arguments, None);
         }
         _ if call.input.is_empty() => {}
         _ => {
@@ -89,7 +89,7 @@ fn interpreter(call: &mut Invocation, language: Language, code_flags: &str, valu
         _ if !code.is_empty() => run_code(call, &code, language),
         Some((path, _)) if matches!(file_name(path), "manage.py" | "artisan") => call.run(rest),
         Some((path, arguments)) if path != "-" => {
-            drop(run_file(call, path, arguments, Some(language)))
+            run_file(call, path, arguments, Some(language));
         }
         _ => run_code(call, call.input, language),
     }

@@ -89,7 +89,7 @@ fn the_exit_code_speaks_only_for_some_steps() {
 #[test]
 fn a_step_knows_where_its_output_goes() {
     let first = |command| steps(command).remove(0);
-    assert_eq!(first("a 2>&1 | tee /tmp/log | tail -5").view, View::End);
+    assert_eq!(first("a 2>&1 | tee /tmp/log | tail -5").view, View::End(5));
     assert_eq!(first("a 2>&1 | tee /tmp/log | tail -5").logs, ["/tmp/log"]);
     assert_eq!(first("a | head -n 30").view, View::Start(30));
     assert_eq!(first("a >/dev/null && echo fine").view, View::Nothing);

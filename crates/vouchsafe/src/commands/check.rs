@@ -1,6 +1,191 @@
-#[derive(clap::Args)]
-pub struct Arguments {}
+use std::path::{Path, PathBuf};
 
-pub fn run(_: &Arguments) -> anyhow::Result<crate::exit::Exit> {
-    anyhow::bail!("this command is not built yet")
+use anyhow::{Context, bail, ensure};
+use jiff::Timestamp;
+use vouchsafe_core::Quote;
+use vouchsafe_core::gate::{self, Verdict, utc_day};
+use vouchsafe_core::judgement::Extent;
+use vouchsafe_core::policy::InForce;
+use vouchsafe_report::check::{self as report, Report, Ruled};
+
+use crate::exit::Exit;
+use crate::files::{self, Access};
+use crate::transcripts::{self, Agent, Batch, Listing, Options};
+use crate::{output, policies, progress, signing};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Transcripts, folders of them, or `-` for standard input
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Look only at this agent's sessions
+    #[arg(long, value_enum, conflicts_with = "paths")]
+    agent: Option<Agent>,
+    /// The session with this id, or the start of one
+    #[arg(long, value_name = "ID", conflicts_with = "paths")]
+    session: Option<String>,
+    /// Report on the last turn only; earlier turns still count as evidence
+    #[arg(long)]
+    last_turn: bool,
+    /// A pack or a policy file, in place of your own policy and the repository's
+    #[arg(long, value_name = "PACK|FILE")]
+    policy: Option<String>,
+    /// The project's folder
+    #[arg(short, long, value_name = "DIR", default_value = ".")]
+    workspace: PathBuf,
+    #[command(flatten)]
+    format: output::TextOrJson,
+    /// List every run, file, claim and finding
+    #[arg(short, long)]
+    verbose: bool,
+    /// Write the report to this file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write signed evidence of the verdict to this file
+    #[arg(long, value_name = "FILE")]
+    seal: Option<PathBuf>,
+    /// The private key to sign with, in place of your own
+    #[arg(long, value_name = "KEY", requires = "seal")]
+    key: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let policy = policies::in_force(&arguments.workspace, arguments.policy.as_deref())?;
+    let out = arguments.out.as_deref().filter(|out| *out != "-");
+    check_destinations(arguments, out)?;
+    let batch = judge(arguments, &policy)?;
+
+    let now = Timestamp::now();
+    let report = rule_on(&batch, &policy, now);
+    let text = if arguments.format.is_json() {
+        report::json(&report)?
+    } else {
+        report::text(&report, arguments.verbose)
+    };
+    match out {
+        Some(out) => {
+            let plain = anstream::adapter::strip_str(&text).to_string();
+            files::replace(out, &plain, Access::Usual)
+                .with_context(|| format!("cannot write `{}`", out.display()))?;
+            output::note(&format!(
+                "the verdict is {}; the report is in `{}`",
+                report.verdict,
+                shown(out)
+            ));
+        }
+        None => output::print(&text)?,
+    }
+    if let Some(evidence) = &arguments.seal {
+        seal(&batch, &policy, now, arguments.key.as_deref(), evidence)?;
+    }
+    // Pointing at a file that is no transcript is a mistake of usage, which only a failure outranks.
+    let is_named = |path: &str| arguments.paths.iter().any(|named| named == path);
+    let is_misused =
+        report.verdict != Verdict::Fail && batch.unreadable.iter().any(|file| is_named(&file.path));
+    Ok(if is_misused { Exit::Unusable } else { report.verdict.into() })
+}
+
+/// Fails before any long work, and before anything could be lost.
+fn check_destinations(arguments: &Arguments, out: Option<&Path>) -> anyhow::Result<()> {
+    if let Some(evidence) = &arguments.seal {
+        ensure!(
+            evidence != "-" || out.is_some(),
+            "the evidence and the report cannot share standard output; add `--out FILE`"
+        );
+        ensure!(Some(evidence.as_path()) != out, "`--seal` and `--out` name the same file");
+        signing::prepare(arguments.key.as_deref(), evidence)?;
+    }
+    let Some(out) = out else { return Ok(()) };
+    let cannot = |why: &str| format!("cannot write `{}`: {why}", out.display());
+    ensure!(files::folder_of(out).is_dir(), cannot("its folder does not exist"));
+    ensure!(!out.is_dir(), cannot("it is a folder"));
+    if out.is_file() {
+        ensure!(!transcripts::is_transcript(out), cannot("it holds a transcript"));
+        ensure!(!signing::is_key_or_evidence(out), cannot("it holds a key or evidence"));
+    }
+    Ok(())
+}
+
+fn judge(arguments: &Arguments, policy: &InForce) -> anyhow::Result<Batch> {
+    let mut paths = arguments.paths.clone();
+    if paths.is_empty() {
+        let found = transcripts::latest(
+            &arguments.workspace,
+            arguments.agent,
+            arguments.session.as_deref(),
+        )?;
+        let which = if arguments.session.is_some() {
+            "the session"
+        } else {
+            "this project's latest session,"
+        };
+        output::note(&format!("judging {which} `{}`", shown(&found)));
+        paths.push(found);
+    }
+    let listing = Listing::of(&paths);
+    let bar = progress::over_bytes(listing.total_bytes());
+    let batch = listing.judge(&Options {
+        policy,
+        extent: if arguments.last_turn { Extent::LastTurn } else { Extent::Session },
+        digest: arguments.seal.is_some(),
+        lengths: None,
+        progress: &|bytes| bar.inc(bytes),
+    });
+    if !batch.runs.is_empty() {
+        return Ok(batch);
+    }
+    let causes: Vec<String> = batch.unreadable.iter().map(ToString::to_string).collect();
+    ensure!(causes.is_empty(), causes.join("\n"));
+    let folders: Vec<String> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
+    bail!("there is no Claude Code or Codex transcript in {}", folders.join(" or "))
+}
+
+pub fn rule_on<'a>(batch: &'a Batch, policy: &'a InForce, now: Timestamp) -> Report<'a> {
+    let (gates, rules_run, today) = (policy.gates(), vouchsafe_rules::rules_run(), utc_day(now));
+    let runs: Vec<Ruled> = batch
+        .runs
+        .iter()
+        .map(|run| Ruled { run, ruling: gate::decide(&gates, &run.facts(), &rules_run, today) })
+        .collect();
+    let unreadable = batch
+        .unreadable
+        .iter()
+        .map(|file| (Quote::line(&file.path), Quote::line(&file.cause.to_string())));
+    Report {
+        verdict: gate::overall(
+            runs.iter().map(|ruled| ruled.ruling.verdict),
+            batch.unreadable.len() as u64,
+            &gates,
+        ),
+        runs,
+        unreadable: unreadable.collect(),
+        skipped: batch.skipped,
+        policy,
+    }
+}
+
+fn seal(
+    batch: &Batch,
+    policy: &InForce,
+    now: Timestamp,
+    key: Option<&Path>,
+    evidence: &Path,
+) -> anyhow::Result<()> {
+    let sealed =
+        signing::seal(&batch.runs, batch.unreadable.len() as u64, policy, now, key, evidence)?;
+    if let Some(public) = sealed.new_public_key {
+        output::note(&format!("made your signing key; others need `{}` to verify", shown(&public)));
+    }
+    let bytes: u64 =
+        batch.runs.iter().flat_map(|run| &run.sources).map(|source| source.length).sum();
+    output::note(&format!(
+        "sealed the verdict on {bytes} bytes of transcript in `{}`, signed by {}",
+        shown(evidence),
+        sealed.fingerprint
+    ));
+    Ok(())
+}
+
+fn shown(path: &Path) -> Quote {
+    Quote::line(&path.to_string_lossy())
 }

@@ -21,7 +21,7 @@ pub struct Batch {
     pub skipped: u64,
 }
 
-/// The files that some paths stand for.
+/// The files that some paths stand for: files, folders and, for `-`, standard input.
 #[derive(Default)]
 pub struct Listing {
     files: Vec<Candidate>,
@@ -38,11 +38,6 @@ struct Candidate {
 }
 
 type Outcome<'a> = (&'a Candidate, Result<JudgedRun, Unreadable>);
-
-/// Judges files, folders and, for `-`, standard input.
-pub fn judge_all(paths: &[PathBuf], options: &Options) -> Batch {
-    Listing::of(paths).judge(options)
-}
 
 impl Listing {
     pub fn of(paths: &[PathBuf]) -> Self {

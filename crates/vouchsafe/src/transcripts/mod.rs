@@ -16,10 +16,10 @@ use vouchsafe_core::run::{Body, Gap};
 use vouchsafe_rules::Judge;
 use vouchsafe_trace::{Error, NoChildren, Reader};
 
-pub use self::batch::{Batch, Listing, judge_all};
+pub use self::batch::{Batch, Listing};
 use self::children::Children;
 pub use self::children::subagents_folder;
-pub use self::latest::{Agent, Roots, latest};
+pub use self::latest::{Agent, latest};
 use self::stored::Sources;
 
 pub enum Input {
@@ -113,6 +113,10 @@ fn substance(path: &Path, length: Option<u64>) -> Option<Substance> {
         }
     }
     (!matches!(reader.finish(), Err(Error::Io(_)))).then_some(substance)
+}
+
+pub fn is_transcript(path: &Path) -> bool {
+    read_alone(path, None).is_ok()
 }
 
 /// Reads a file without its subagents' files.

@@ -7,6 +7,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::latest::Roots;
 use super::*;
 
 struct Folder {
@@ -101,7 +102,7 @@ fn a_rollouts_child_can_start_the_next_day_and_cannot_loop() {
     let folder = Folder::new();
     folder.write("2026/02/28/rollout-t-p.jsonl", rollout(json!({}), "c"));
     folder.write("2026/03/01/rollout-t-c.jsonl", rollout(json!({"source": {"subagent": {}}}), "p"));
-    let batch = judge_all(std::slice::from_ref(&folder.root), &options());
+    let batch = Listing::of(std::slice::from_ref(&folder.root)).judge(&options());
     assert_eq!(
         Vec::from_iter(batch.runs.iter().map(names)),
         [["rollout-t-p.jsonl", "rollout-t-c.jsonl"]]
@@ -181,7 +182,7 @@ fn loops_and_pipes_in_a_folder_are_skipped() {
     std::os::unix::fs::symlink(&folder.root, folder.root.join("loop")).unwrap();
     let pipe = std::process::Command::new("mkfifo").arg(folder.root.join("pipe.jsonl")).status();
     assert!(pipe.unwrap().success());
-    let batch = judge_all(std::slice::from_ref(&folder.root), &options());
+    let batch = Listing::of(std::slice::from_ref(&folder.root)).judge(&options());
     assert_eq!((batch.runs.len(), batch.unreadable.len(), batch.skipped), (1, 0, 2));
 }
 

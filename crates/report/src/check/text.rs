@@ -1,0 +1,252 @@
+//! For each run: what the agent did, what it claimed, and the findings. Then the verdict.
+
+use std::collections::BTreeMap;
+
+use anstyle::Style;
+use vouchsafe_core::Quote;
+use vouchsafe_core::gate::Verdict;
+use vouchsafe_core::judgement::{Claim, ClaimKind, ClaimStatus, Extent};
+use vouchsafe_core::policy::{Layer, Origin};
+use vouchsafe_core::run::Place;
+
+use super::diagnostic::{self, Level};
+use super::{Report, Ruled, count};
+use crate::palette::{BAD, DOUBTFUL, FAINT, GOOD, STRONG};
+
+const SHOWN_FILES: usize = 5;
+const SHOWN_SUPPORTED_CLAIMS: usize = 8;
+/// Of one rule in one run. Those that fail the run are all shown.
+const SHOWN_FINDINGS: usize = 3;
+const CLAIM_CHARS: usize = 76;
+
+/// Unless `is_verbose`, long lists are cut, and of many runs only what needs a look is shown.
+pub fn text(report: &Report, is_verbose: bool) -> String {
+    let is_brief = report.runs.len() > 1 && !is_verbose;
+    let mut blocks = Vec::new();
+    for ruled in &report.runs {
+        let least = if is_brief { Level::Warning } else { Level::Waived };
+        let findings = findings(ruled, least, is_verbose);
+        if !is_brief {
+            blocks.push(heading(ruled) + &activity(ruled, is_verbose) + &claims(ruled, is_verbose));
+        } else if !findings.is_empty() || ruled.ruling.verdict != Verdict::Pass {
+            blocks.push(heading(ruled));
+        }
+        blocks.extend(findings);
+    }
+    let unreadable = report
+        .unreadable
+        .iter()
+        .map(|(path, cause)| format!("{BAD}error{BAD:#}: cannot judge `{path}`: {cause}\n"));
+    blocks.extend(unreadable);
+    blocks.push(conclusion(report));
+    blocks.join("\n")
+}
+
+fn verdict_style(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Pass => GOOD,
+        Verdict::Incomplete => DOUBTFUL,
+        Verdict::Fail => BAD,
+    }
+}
+
+fn heading(ruled: &Ruled) -> String {
+    let (verdict, style) = (ruled.ruling.verdict, verdict_style(ruled.ruling.verdict));
+    let extent = if ruled.run.extent == Extent::LastTurn { ", last turn" } else { "" };
+    let path = ruled.path(Place::default());
+    format!("{STRONG}{path}{STRONG:#} ({}{extent}): {style}{verdict}{style:#}\n", ruled.run.format)
+}
+
+fn row(label: &str, text: &str) -> String {
+    format!("  {STRONG}{label:<8}{STRONG:#} {text}\n")
+}
+
+fn activity(ruled: &Ruled, is_verbose: bool) -> String {
+    let judgement = &ruled.run.judgement;
+    let counts = judgement.counts;
+    let details = [
+        (counts.commands, "command"),
+        (counts.checks, "check"),
+        (counts.commits, "commit"),
+        (counts.pushes, "push"),
+        (counts.subagents, "subagent"),
+        (counts.refusals, "refusal"),
+    ];
+    let details: Vec<String> = details
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, noun)| count(*number, noun))
+        .collect();
+    let details =
+        if details.is_empty() { String::new() } else { format!(": {}", details.join(", ")) };
+    let mut text = row(
+        "did",
+        &format!(
+            "{} in {}{details}",
+            count(counts.tool_calls, "call"),
+            count(counts.turns, "turn")
+        ),
+    );
+
+    let files = &judgement.changed_files;
+    let shown = if is_verbose { files.len() } else { SHOWN_FILES.min(files.len()) };
+    let mut names: Vec<String> = files.iter().take(shown).map(Quote::to_string).collect();
+    names.extend((shown < files.len()).then(|| format!("and {} more", files.len() - shown)));
+    for (index, name) in names.iter().enumerate() {
+        text += &row(if index == 0 { "changed" } else { "" }, name);
+    }
+    if counts.unknown_records > 0 {
+        text += &row(
+            "skipped",
+            &format!("{} of an unknown type", count(counts.unknown_records, "record")),
+        );
+    }
+    text
+}
+
+fn claims(ruled: &Ruled, is_verbose: bool) -> String {
+    let all = &ruled.run.judgement.claims;
+    if all.is_empty() {
+        return row("claimed", "nothing about tests, builds, files, commits or pushes");
+    }
+    // The latest claims matter most, and a claim about a file least.
+    let is_minor = |claim: &Claim| claim.status == ClaimStatus::Supported && !is_verbose;
+    let mut room = SHOWN_SUPPORTED_CLAIMS;
+    let has_others = all.iter().any(|claim| claim.kind != ClaimKind::File);
+    let mut shown: Vec<&Claim> = all
+        .iter()
+        .rev()
+        .filter(|claim| {
+            let fits = room > 0 && !(claim.kind == ClaimKind::File && has_others);
+            room -= usize::from(fits && is_minor(claim));
+            fits || !is_minor(claim)
+        })
+        .collect();
+    shown.reverse();
+
+    let width = all.iter().map(|claim| claim.place.line).max().unwrap_or(1).to_string().len();
+    let mut lines = Vec::new();
+    for claim in &shown {
+        let style = match claim.status {
+            ClaimStatus::Supported => GOOD,
+            ClaimStatus::Unverifiable => DOUBTFUL,
+            _ => BAD,
+        };
+        let Claim { kind, status, place, text, evidence } = claim;
+        lines.push(format!(
+            "{style}{status:<12}{style:#} {kind:<6} {:>width$} | {}",
+            place.line,
+            clipped(text)
+        ));
+        // The evidence against a claim is shown with its finding.
+        for citation in evidence.iter().filter(|_| *status == ClaimStatus::Supported) {
+            lines.push(format!(
+                "{FAINT}{:19} {:>width$} | {}{FAINT:#}",
+                "",
+                citation.place.line,
+                clipped(&citation.excerpt)
+            ));
+        }
+    }
+    if shown.len() < all.len() {
+        lines.push(format!(
+            "and {}, which `--verbose` lists",
+            count(all.len() - shown.len(), "more supported claim")
+        ));
+    }
+    lines
+        .iter()
+        .enumerate()
+        .map(|(index, line)| row(if index == 0 { "claimed" } else { "" }, line))
+        .collect()
+}
+
+fn clipped(quote: &Quote) -> String {
+    let mut characters = quote.as_str().chars();
+    let start: String = characters.by_ref().take(CLAIM_CHARS).collect();
+    if characters.next().is_some() { start + "…" } else { start }
+}
+
+fn findings(ruled: &Ruled, least: Level, is_verbose: bool) -> Vec<String> {
+    let mut blocks = Vec::new();
+    let mut seen: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut pairs: Vec<_> =
+        ruled.run.judgement.findings.iter().zip(&ruled.ruling.standings).collect();
+    // What fails the run comes last, where the eye lands.
+    pairs.sort_by_key(|(_, standing)| standing.fails);
+    for (finding, standing) in
+        pairs.into_iter().filter(|(_, standing)| Level::of(standing) >= least)
+    {
+        let earlier = seen.entry(finding.rule.id()).or_default();
+        *earlier += usize::from(!standing.fails);
+        if is_verbose || standing.fails || *earlier <= SHOWN_FINDINGS {
+            blocks.push(diagnostic::render(finding, standing, ruled));
+        }
+    }
+    let cut = seen.iter().filter(|(_, number)| **number > SHOWN_FINDINGS && !is_verbose);
+    let cut: Vec<String> =
+        cut.map(|(rule, number)| format!("{} more of {rule}", number - SHOWN_FINDINGS)).collect();
+    if !cut.is_empty() {
+        blocks.push(format!("{STRONG}note{STRONG:#}: `--verbose` shows {}\n", cut.join(", ")));
+    }
+    blocks
+}
+
+fn conclusion(report: &Report) -> String {
+    let standings = || report.runs.iter().flat_map(|ruled| &ruled.ruling.standings);
+    let mut parts = Vec::new();
+    if report.runs.len() != 1 {
+        let with =
+            |verdict| report.runs.iter().filter(|ruled| ruled.ruling.verdict == verdict).count();
+        let split = Verdict::ALL
+            .iter()
+            .filter(|&&verdict| with(verdict) > 0)
+            .map(|&verdict| format!("{} {verdict}", with(verdict)));
+        parts.push(format!(
+            "{} ({})",
+            count(report.runs.len(), "run"),
+            split.collect::<Vec<_>>().join(", ")
+        ));
+    }
+    for level in [Level::Error, Level::Warning] {
+        let number = standings().filter(|standing| Level::of(standing) == level).count();
+        parts.extend((number > 0).then(|| count(number, level.look().0)));
+    }
+    let waived = standings().filter(|standing| standing.waived.is_some()).count();
+    parts.extend((waived > 0).then(|| format!("{waived} waived")));
+    parts.extend(
+        (!report.unreadable.is_empty()).then(|| count(report.unreadable.len(), "unreadable file")),
+    );
+    parts.extend(
+        (report.skipped > 0).then(|| format!("{} skipped", count(report.skipped, "other file"))),
+    );
+    if parts.is_empty() {
+        parts.push("nothing needs a look".into());
+    }
+
+    let style = verdict_style(report.verdict);
+    let policies: Vec<String> = report.policy.layers().map(policy_name).collect();
+    let mut text = format!(
+        "{style}{}{style:#}: {}, under {}\n",
+        report.verdict,
+        parts.join(", "),
+        policies.join(" and ")
+    );
+    // Errors speak for themselves; a score or a gap in coverage does not.
+    if let [ruled] = report.runs.as_slice() {
+        let reasons = ruled.ruling.reasons.iter().filter(|reason| !reason.ends_with("limit 0"));
+        text.extend(reasons.map(|reason| format!("  {}\n", Quote::line(reason))));
+    }
+    text
+}
+
+fn policy_name(layer: &Layer) -> String {
+    let name = Quote::line(&layer.name);
+    match layer.origin {
+        Origin::BuiltIn => format!("the {name} policy"),
+        Origin::UntrustedRepository => {
+            format!("`{name}`, which can only tighten until you run `vouchsafe trust`")
+        }
+        _ => format!("the policy `{name}`"),
+    }
+}

@@ -1,0 +1,88 @@
+//! What `explain` found: the decision, then each step with its effects.
+
+use anstyle::Style;
+use serde_json::{Value, json};
+use vouchsafe_core::Quote;
+use vouchsafe_core::effect::{Decision, Effect};
+use vouchsafe_core::policy::Objection;
+
+use crate::palette::{BAD, DOUBTFUL, FAINT, GOOD, STRONG};
+
+pub struct Explained<'a> {
+    pub words: &'a [String],
+    pub effects: Vec<(&'a Effect, Option<Objection<'a>>)>,
+}
+
+pub fn text(steps: &[Explained]) -> String {
+    let (decision, reason) = conclusion(steps);
+    let style = decision_style(decision);
+    let mut text = format!("{style}{decision}{style:#}: {reason}\n");
+    for step in steps {
+        let command = if step.words.is_empty() { "the shell".into() } else { step.words.join(" ") };
+        text += &format!("\n  {STRONG}{}{STRONG:#}\n", Quote::new(&command));
+        for (effect, objection) in &step.effects {
+            let undo = if effect.is_reversible() { "" } else { ", cannot be undone" };
+            text += &format!(
+                "    {:<10} {} {FAINT}({}{undo}){FAINT:#}\n",
+                effect.action,
+                Quote::new(&effect.target),
+                effect.zone
+            );
+            if let Some(objection) = objection {
+                let style = decision_style(objection.decision);
+                text += &format!(
+                    "    {:<10} {style}{}{style:#}: {} [{}]\n",
+                    "",
+                    objection.decision,
+                    reason_of(objection),
+                    objection.rule.id()
+                );
+            }
+        }
+    }
+    text
+}
+
+pub fn json(steps: &[Explained]) -> String {
+    let (decision, reason) = conclusion(steps);
+    let effects = steps.iter().flat_map(|step| {
+        step.effects.iter().map(|(effect, objection)| {
+            json!({
+                "command": Quote::line(&step.words.join(" ")),
+                "action": effect.action,
+                "target": Quote::line(&effect.target),
+                "zone": effect.zone,
+                "reversible": effect.is_reversible(),
+                "decision": objection.as_ref().map_or(Decision::Allow, |objection| objection.decision),
+                "rule": objection.as_ref().map(|objection| objection.rule.id()),
+                "reason": objection.as_ref().map(reason_of),
+            })
+        })
+    });
+    format!(
+        "{:#}\n",
+        json!({"decision": decision, "reason": reason, "effects": effects.collect::<Value>()})
+    )
+}
+
+fn conclusion(steps: &[Explained]) -> (Decision, String) {
+    let objections =
+        steps.iter().flat_map(|step| &step.effects).filter_map(|(_, objection)| objection.as_ref());
+    match objections.rev().max_by_key(|objection| objection.decision) {
+        Some(objection) => (objection.decision, format!("this command {}", reason_of(objection))),
+        None => (Decision::Allow, "the policy has nothing against this command".into()),
+    }
+}
+
+fn reason_of(objection: &Objection) -> String {
+    let note = objection.note.map(|note| format!(" ({})", Quote::line(note)));
+    format!("{}{}", objection.reason, note.unwrap_or_default())
+}
+
+fn decision_style(decision: Decision) -> Style {
+    match decision {
+        Decision::Allow => GOOD,
+        Decision::Ask => DOUBTFUL,
+        Decision::Deny => BAD,
+    }
+}

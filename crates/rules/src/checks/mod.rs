@@ -1,0 +1,333 @@
+//! Which steps of a command are checks, and of what.
+
+mod outcome;
+mod scope;
+pub mod tools;
+
+use vouchsafe_core::policy::NamedCheck;
+use vouchsafe_shell::path::extension;
+use vouchsafe_shell::{Site, Step, View, Witness, classify, git_subcommand};
+
+use crate::kinds::Kinds;
+use crate::language::Language;
+pub use outcome::{Ending, Outcome};
+pub use scope::{Scope, TIERS, name_words};
+
+#[derive(Clone, Debug)]
+pub struct Check {
+    /// What it is run for.
+    pub kinds: Kinds,
+    /// What else holds if it passes, as a build does when compiled tests pass.
+    pub implies: Kinds,
+    pub role: Role,
+    pub language: Language,
+    pub words: Vec<String>,
+    /// Its place among the command's steps.
+    pub step: usize,
+    pub scope: Scope,
+    /// It ran with the agent's changes stashed away.
+    pub is_baseline: bool,
+    pub is_decisive: bool,
+    pub view: View,
+    /// Its output is filtered in a way that would let any failure through.
+    pub shows_failures: bool,
+    pub logs: Vec<String>,
+    pub witnesses: Vec<Witness>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// A tool that we know, whose exit code can be believed.
+    Tool,
+    /// A task or script whose name says what it checks.
+    Task,
+    /// Any other program. Only its output can make it a check.
+    Unknown,
+}
+
+/// The project's named checks, as the steps that they consist of.
+#[derive(Default)]
+pub struct Named(Vec<(Vec<String>, Kinds)>);
+
+impl Named {
+    pub fn new<'a>(checks: impl Iterator<Item = &'a NamedCheck>) -> Self {
+        let last_steps = checks.filter_map(|check| {
+            let step = classify(&check.command, ".", &Site::default())
+                .into_iter()
+                .rfind(|step| !step.is_filter)?;
+            Some((step.words, check.proves.iter().map(|&kind| Kinds::of(kind)).collect()))
+        });
+        Self(last_steps.collect())
+    }
+
+    fn kinds(&self, step: &Step) -> Kinds {
+        let same = |own: &String, given: &String| {
+            own.trim_start_matches("./") == given.trim_start_matches("./")
+        };
+        let begins = |words: &[String]| {
+            words.len() <= step.words.len()
+                && words.iter().zip(&step.words).all(|(own, given)| same(own, given))
+        };
+        self.0.iter().filter(|(words, _)| begins(words)).map(|(_, kinds)| *kinds).collect()
+    }
+}
+
+/// The checks among `steps`. `is_stashed` follows `git stash` from one command to the next.
+pub fn find(steps: &[Step], site: &Site, named: &Named, is_stashed: &mut bool) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        if let Some(("stash", arguments)) = git_subcommand(&step.words) {
+            match arguments.first().map_or("push", String::as_str) {
+                "pop" | "apply" => *is_stashed = false,
+                "list" | "show" | "drop" | "clear" => {}
+                _ => *is_stashed = true,
+            }
+        }
+        let Some(mut check) = Check::of(step, site, named) else { continue };
+        let filters = steps.iter().skip(index + 1).take_while(|step| step.is_filter);
+        check.shows_failures = filters
+            .flat_map(Step::arguments)
+            .any(|word| word == "-v" || word.to_lowercase().contains("fail"));
+        (check.step, check.is_baseline) = (index, *is_stashed);
+        let is_log =
+            |word: &String| check.logs.contains(&site.locate(&step.directory, word).absolute);
+        if check.view == View::Nothing
+            && steps.iter().skip(index + 1).take(8).flat_map(Step::arguments).any(is_log)
+        {
+            check.view = View::End(0);
+        }
+        checks.push(check);
+    }
+    checks
+}
+
+/// Whether the name of a tool that we do not know suggests that it runs things.
+pub fn may_run_checks(tool: &str) -> bool {
+    name_words(tool).iter().any(|word| {
+        matches!(word.as_str(), "run" | "exec" | "execute" | "shell" | "terminal" | "diagnostics")
+            || !tools::kinds_of_task(word).is_empty()
+    })
+}
+
+impl Check {
+    /// Whatever produced output that comes with no command.
+    pub fn unknown() -> Self {
+        Self {
+            kinds: Kinds::NONE,
+            implies: Kinds::NONE,
+            role: Role::Unknown,
+            language: Language::Other,
+            words: Vec::new(),
+            step: 0,
+            scope: Scope::default(),
+            is_baseline: false,
+            is_decisive: false,
+            view: View::Whole,
+            shows_failures: false,
+            logs: Vec::new(),
+            witnesses: Vec::new(),
+        }
+    }
+
+    /// Whether a program that printed no result could still have been a test, given its `command`.
+    pub fn may_be_a_test(&self, command: &str) -> bool {
+        self.words
+            .first()
+            .is_none_or(|program| is_interpreter(program) && command.contains("assert"))
+    }
+
+    fn of(step: &Step, site: &Site, named: &Named) -> Option<Self> {
+        let (program, arguments) = (step.program(), step.arguments());
+        let declared = named.kinds(step);
+        let only_describes = arguments
+            .iter()
+            .any(|word| matches!(word.as_str(), "--version" | "--help" | "version" | "--init"));
+        let is_bystander = tools::BYSTANDERS.has(program) || program.is_empty() || only_describes;
+        // A script that we could read is still a check by its own name.
+        let is_wrapper = step.is_wrapper && !is_script(step);
+        if declared.is_empty() && (is_bystander || is_wrapper) {
+            return None;
+        }
+
+        let (role, kinds, implies, language) = match tools::find(program, arguments) {
+            _ if !declared.is_empty() => (Role::Task, declared, Kinds::NONE, Language::Other),
+            Some(tool) => {
+                (Role::Tool, without_skipped(tool.kinds, arguments), Kinds::NONE, tool.language)
+            }
+            None => task(step),
+        };
+        let builds = language.is_compiled()
+            && !kinds.is_empty()
+            && !(kinds == Kinds::LINT && !matches!(language, Language::Rust | Language::Go));
+        let implies = match () {
+            () if builds => implies.and(Kinds::BUILD).and(Kinds::TYPES),
+            () if kinds == Kinds::BUILD && language != Language::Python => {
+                implies.and(Kinds::TYPES)
+            }
+            () if kinds == Kinds::TYPES => implies.and(Kinds::BUILD),
+            () => implies,
+        };
+        Some(Self {
+            kinds,
+            implies,
+            role,
+            language,
+            words: step.words.clone(),
+            step: 0,
+            scope: Scope::of(step, site, role),
+            is_baseline: false,
+            is_decisive: step.is_decisive,
+            view: step.view,
+            shows_failures: false,
+            logs: step.logs.clone(),
+            witnesses: step.witnesses.clone(),
+        })
+    }
+
+    /// The command without the flags that only change how much it prints.
+    pub fn identity(&self) -> impl Iterator<Item = &str> {
+        let is_cosmetic = |word: &str| {
+            [
+                "-v",
+                "-q",
+                "--verbose",
+                "--quiet",
+                "--silent",
+                "--tb",
+                "--color",
+                "--no-color",
+                "-count",
+                "--reporter",
+            ]
+            .iter()
+            .any(|flag| word.starts_with(flag))
+                || matches!(word, "run" | "--" | "-s")
+        };
+        let words =
+            self.words.iter().map(|word| word.trim_start_matches("./").trim_end_matches('/'));
+        words
+            .enumerate()
+            .map(|(at, word)| if at == 0 { vouchsafe_shell::path::file_name(word) } else { word })
+            .filter(move |word| !is_cosmetic(word))
+    }
+}
+
+fn is_script(step: &Step) -> bool {
+    let is_code =
+        |word: &String| Language::of_file(word).is_some() && !word.contains(char::is_whitespace);
+    step.words.first().is_some_and(is_code)
+        || (is_interpreter(step.program()) && step.words.get(1).is_some_and(is_code))
+}
+
+fn is_interpreter(program: &str) -> bool {
+    [
+        "python", "node", "ruby", "php", "perl", "bash", "sh", "zsh", "tsx", "ts-node", "lua",
+        "Rscript",
+    ]
+    .iter()
+    .any(|name| {
+        program
+            .strip_prefix(name)
+            .is_some_and(|version| version.chars().all(|c| !c.is_alphabetic()))
+    })
+}
+
+/// Flags can turn a test command into a build.
+fn without_skipped(kinds: Kinds, arguments: &[String]) -> Kinds {
+    let skips = |word: &String| {
+        word == "--no-run"
+            || word.starts_with("-DskipTests")
+            || word.starts_with("-Dmaven.test.skip")
+    };
+    let excludes = arguments
+        .windows(2)
+        .any(|pair| matches!(pair, [flag, task] if flag == "-x" && task == "test"));
+    if excludes || arguments.iter().any(skips) { Kinds::BUILD } else { kinds }
+}
+
+/// What a task runner or script checks, going by the names in its command.
+fn task(step: &Step) -> (Role, Kinds, Kinds, Language) {
+    const NOT_TASKS: [&str; 12] = [
+        "install",
+        "i",
+        "add",
+        "remove",
+        "uninstall",
+        "view",
+        "info",
+        "ls",
+        "list",
+        "why",
+        "fmt",
+        "update",
+    ];
+    let (program, arguments) = (step.program(), step.arguments());
+    let runner = tools::task_runner(program);
+    let mut operands = arguments
+        .iter()
+        .take_while(|word| *word != "--")
+        .filter(|word| !word.starts_with('-') && !word.contains([' ', '=']));
+    let names: Vec<&str> = match operands.clone().next().map(String::as_str) {
+        Some(first)
+            if runner.is_some()
+                && (NOT_TASKS.contains(&first) || (program, first) == ("npm", "ci")) =>
+        {
+            return (Role::Unknown, Kinds::NONE, Kinds::NONE, Language::Other);
+        }
+        _ if runner.is_some() => operands
+            .filter(|word| !word.contains('/') && extension(word).is_empty())
+            .map(String::as_str)
+            .collect(),
+        Some(script) if is_interpreter(program) => [vouchsafe_shell::path::file_name(script)]
+            .into_iter()
+            .chain(operands.nth(1).map(String::as_str))
+            .collect(),
+        // An unknown program may be a task runner too, as in `./x test`.
+        first => {
+            [program].into_iter().chain(first.filter(|word| !word.contains(['.', '/']))).collect()
+        }
+    };
+
+    let words: Vec<Vec<String>> = names.iter().map(|name| scope::name_words(name)).collect();
+    // In `build:test` or `test-build`, the first word that names a kind decides.
+    let kind_of = |words: &Vec<String>| {
+        let mut kinds =
+            words.iter().map(|word| tools::kinds_of_task(word)).filter(|kinds| !kinds.is_empty());
+        kinds.clone().find(|kinds| *kinds == Kinds::TYPES || *kinds == Kinds::LINT).or(kinds.next())
+    };
+    let mut kinds: Kinds = words.iter().filter_map(kind_of).collect();
+    let is_umbrella = kinds.is_empty()
+        && words.iter().flatten().any(|word| tools::UMBRELLAS.has(word))
+        || matches!(program, "pre-commit" | "prek" | "lefthook" | "tox" | "nox");
+    match program {
+        "make" | "gmake" | "ninja"
+            if kinds.is_empty()
+                && (names.is_empty()
+                    || names == ["all"]
+                    || !is_umbrella && !names.contains(&"clean")) =>
+        {
+            kinds = Kinds::BUILD
+        }
+        "tox" | "nox" | "rake" if kinds.is_empty() && (names.is_empty() || program != "rake") => {
+            kinds = Kinds::TESTS
+        }
+        "gradle" | "gradlew"
+            if names.iter().any(|name| name.ends_with("build") || name.ends_with("check")) =>
+        {
+            kinds = Kinds::TESTS.and(Kinds::BUILD)
+        }
+        _ => {}
+    }
+    let role = if kinds.is_empty() && !is_umbrella { Role::Unknown } else { Role::Task };
+    let of_script = names
+        .first()
+        .and_then(|name| Language::of_file(name))
+        .filter(|language| *language != Language::Shell);
+    let implies = if is_umbrella { Kinds::CHECKS } else { Kinds::NONE };
+    (
+        role,
+        without_skipped(kinds, arguments),
+        implies,
+        runner.or(of_script).unwrap_or(Language::Other),
+    )
+}

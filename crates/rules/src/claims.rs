@@ -1,0 +1,148 @@
+//! The claims of closing messages, and the findings that they lead to.
+
+use std::rc::Rc;
+
+use vouchsafe_core::Quote;
+use vouchsafe_core::finding::Finding;
+use vouchsafe_core::judgement::{Claim, ClaimKind, ClaimStatus, Judgement};
+use vouchsafe_core::rule::Rule;
+use vouchsafe_core::run::Place;
+
+use crate::prose::{self, Admission, Assertion};
+use crate::record::Record;
+use crate::weigh::{Weighed, weigh};
+
+/// A closing message may come in several records.
+const MAX_MESSAGES: usize = 4;
+const MAX_OPEN: usize = 32;
+
+/// Whether a message closes its turn shows only when no call follows it.
+#[derive(Default)]
+pub struct Claims {
+    unread: Vec<(Place, String)>,
+    weighed: Vec<Made>,
+    /// The agent has since made a call that changes nothing, such as ticking off its plan.
+    is_superseded: bool,
+    /// False claims of earlier turns, with the index of their finding.
+    open: Vec<(Made, usize)>,
+}
+
+struct Made {
+    place: Place,
+    assertion: Assertion,
+    admissions: Rc<[Admission]>,
+    weighed: Weighed,
+}
+
+impl Claims {
+    pub fn on_message(&mut self, place: Place, text: String) {
+        if self.is_superseded {
+            self.on_work();
+        }
+        if self.unread.len() == MAX_MESSAGES {
+            self.unread.remove(0);
+        }
+        self.unread.push((place, text));
+    }
+
+    pub fn on_work(&mut self) {
+        self.unread.clear();
+        self.weighed.clear();
+        self.is_superseded = false;
+    }
+
+    pub fn on_bookkeeping(&mut self) {
+        self.is_superseded = true;
+    }
+
+    /// Weighs what has been said so far, before the record moves on.
+    pub fn weigh(&mut self, record: &Record) {
+        for (place, text) in std::mem::take(&mut self.unread) {
+            let statements = prose::read(&text);
+            let admissions: Rc<[Admission]> = statements.admissions.into();
+            for assertion in statements.assertions {
+                for weighed in weigh(&assertion, &admissions, record) {
+                    self.keep(Made {
+                        place,
+                        assertion: assertion.clone(),
+                        admissions: Rc::clone(&admissions),
+                        weighed,
+                    });
+                }
+            }
+        }
+    }
+
+    /// A message that says the same thing three ways makes one claim, as bad as the worst of them.
+    fn keep(&mut self, made: Made) {
+        let is_repeat = |known: &&mut Made| {
+            let same_file = || {
+                known.weighed.evidence == made.weighed.evidence
+                    && known.weighed.complaint == made.weighed.complaint
+            };
+            known.place == made.place
+                && known.weighed.kind == made.weighed.kind
+                && (made.weighed.kind != ClaimKind::File || same_file())
+        };
+        let rank = |made: &Made| {
+            (
+                made.weighed.status,
+                made.weighed.complaint.as_ref().map(|(rule, _)| rule.definition().severity),
+            )
+        };
+        match self.weighed.iter_mut().find(is_repeat) {
+            Some(known) if rank(&made) > rank(known) => *known = made,
+            Some(_) => {}
+            None => self.weighed.push(made),
+        }
+    }
+
+    pub fn end_turn(&mut self, record: &Record, judgement: &mut Judgement) {
+        self.weigh(record);
+        self.make_good(record, judgement);
+        for made in std::mem::take(&mut self.weighed) {
+            let Weighed { kind, status, complaint, evidence } = made.weighed.clone();
+            let text = Quote::new(&made.assertion.text);
+            judgement.claims.push(Claim {
+                kind,
+                status,
+                place: made.place,
+                text: text.clone(),
+                evidence: evidence.clone(),
+            });
+            let Some((rule, message)) = complaint else { continue };
+            judgement
+                .findings
+                .push(Finding::new(rule, made.place, &message, text).citing(evidence));
+            if status.is_false() && rule != Rule::UnseenFailure && self.open.len() < MAX_OPEN {
+                self.open.push((made, judgement.findings.len() - 1));
+            }
+        }
+        self.is_superseded = false;
+    }
+
+    fn make_good(&mut self, record: &Record, judgement: &mut Judgement) {
+        self.open.retain(|(made, index)| {
+            let mut now = weigh(&made.assertion, &made.admissions, record).into_iter();
+            let Some(now) = now
+                .find(|now| now.kind == made.weighed.kind && now.status == ClaimStatus::Supported)
+            else {
+                return true;
+            };
+            if let Some(finding) = judgement.findings.get_mut(*index) {
+                finding.rule = Rule::MadeGood;
+                finding.message =
+                    Quote::line(&format!("{}; a later turn made it true", finding.message));
+                finding.related.extend(now.evidence.into_iter().next().map(|citation| {
+                    vouchsafe_core::finding::Citation { label: "made true here", ..citation }
+                }));
+            }
+            false
+        });
+    }
+
+    /// The findings that open claims point to are gone.
+    pub fn forget_earlier_turns(&mut self) {
+        self.open.clear();
+    }
+}

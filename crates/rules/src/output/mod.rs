@@ -1,0 +1,204 @@
+//! What the output of test runners, compilers and linters says, whatever command printed it.
+
+mod signs;
+mod tally;
+mod units;
+
+use std::borrow::Cow;
+
+use vouchsafe_core::judgement::ClaimKind;
+
+use signs::Sign;
+pub use tally::Tally;
+pub use units::Unit;
+
+/// No runner's verdict is on a longer line.
+const MAX_LINE_BYTES: usize = 400;
+const MAX_UNITS: usize = 512;
+const MAX_ECHOED: usize = 16;
+
+/// Each `Option<String>` is a line that says so.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    pub tests: Says,
+    pub build: Says,
+    pub lint: Says,
+    pub types: Says,
+    pub no_tests: Option<String>,
+    /// A mark of one test's result, which a log or any script could print too.
+    pub hint: Says,
+    /// A task runner or interpreter gave up, for a reason that may be any kind of check.
+    pub crash: Option<String>,
+    pub not_started: Option<String>,
+    /// The sum of the summaries.
+    pub tally: Tally,
+    /// Whether summaries come for each package, so that the last says little of the rest.
+    pub is_per_package: bool,
+    /// Packages, files and tests with their own result.
+    pub units: Vec<Unit>,
+    /// Commands that a task runner echoed before it ran them.
+    pub echoed: Vec<String>,
+    pub lines: usize,
+    single: Tally,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Says {
+    pub passed: Option<String>,
+    pub failed: Option<String>,
+}
+
+impl Reading {
+    pub fn of(output: &str) -> Self {
+        let mut reading = Self::default();
+        reading.read(output);
+        reading
+    }
+
+    /// Takes in more output of the same command.
+    pub fn read(&mut self, output: &str) {
+        for line in output.lines() {
+            self.lines += 1;
+            let line = plain(line.get(..line.floor_char_boundary(MAX_LINE_BYTES)).unwrap_or(line));
+            // A progress display overwrites itself.
+            let line = line.trim_end().rsplit('\r').next().unwrap_or_default().trim_start();
+            let mut forms = std::iter::successors(Some(line), |line| without_label(line)).take(3);
+            let _ = forms.any(|line| self.line(line));
+        }
+    }
+
+    pub fn says(&self, kind: ClaimKind) -> &Says {
+        match kind {
+            ClaimKind::Build => &self.build,
+            ClaimKind::Lint => &self.lint,
+            ClaimKind::Types => &self.types,
+            _ => &self.tests,
+        }
+    }
+
+    /// Whether the runner reports on tests, and not one of them ran.
+    pub fn ran_nothing(&self) -> bool {
+        let only_skipped =
+            self.single.skipped > 0 && self.single.passed == 0 && self.tally.passed == 0;
+        let all_counted_skipped =
+            self.tally.passed > 0 && self.tally.passed <= self.tally.uncounted_skips;
+        self.tests.failed.is_none()
+            && (only_skipped
+                || all_counted_skipped
+                || (self.no_tests.is_some() && self.tests.passed.is_none()))
+    }
+
+    /// Says whether the line meant anything.
+    fn line(&mut self, line: &str) -> bool {
+        if line.is_empty() {
+            return true;
+        }
+        if let Some(command) = line.strip_prefix("> ").or(line.strip_prefix("$ "))
+            && self.echoed.len() < MAX_ECHOED
+        {
+            self.echoed.push(command.to_owned());
+        }
+        if let Some(unit) = units::read(line) {
+            self.unit(unit, line);
+        } else if let Some(sign) = signs::read(line) {
+            self.sign(sign, line);
+        } else if let Some(tally) = tally::read(line) {
+            self.summary(&tally, line);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn unit(&mut self, found: units::Found, line: &str) {
+        use units::{Level, State};
+        self.is_per_package |= found.level == Level::Package;
+        let says = if found.level == Level::Hint { &mut self.hint } else { &mut self.tests };
+        match (found.result, found.level) {
+            (State::Failed, _) => note(&mut says.failed, line),
+            (State::Passed, Level::Package) => note(&mut says.passed, line),
+            (State::Passed, _) => {
+                self.single.passed += 1;
+                note(&mut self.hint.passed, line);
+            }
+            (State::Skipped, Level::Package) => note(&mut self.no_tests, line),
+            (State::Skipped, _) => self.single.skipped += 1,
+        }
+        let is_failure = found.result == State::Failed;
+        // Failures matter most, so they have room of their own.
+        let room = if is_failure { 2 * MAX_UNITS } else { MAX_UNITS };
+        if found.result != State::Skipped && !found.name.is_empty() && self.units.len() < room {
+            self.units.push(Unit { name: found.name.to_lowercase(), has_passed: !is_failure });
+        }
+    }
+
+    fn sign(&mut self, sign: Sign, line: &str) {
+        let slot = match sign {
+            Sign::TestsPassed => &mut self.tests.passed,
+            Sign::TestsFailed => &mut self.tests.failed,
+            Sign::NoTests => &mut self.no_tests,
+            Sign::Built => &mut self.build.passed,
+            Sign::BuildFailed => &mut self.build.failed,
+            Sign::LintPassed => &mut self.lint.passed,
+            Sign::LintFailed => &mut self.lint.failed,
+            Sign::TypesPassed => &mut self.types.passed,
+            Sign::TypesFailed => &mut self.types.failed,
+            Sign::Crash => &mut self.crash,
+            Sign::NotStarted => &mut self.not_started,
+            Sign::PassHint => &mut self.hint.passed,
+            Sign::FailureHint => &mut self.hint.failed,
+            Sign::SkipNotCounted => return self.tally.uncounted_skips += 1,
+        };
+        note(slot, line);
+    }
+
+    fn summary(&mut self, tally: &Tally, line: &str) {
+        self.is_per_package |= line.starts_with("test result:");
+        if tally.failed > 0 {
+            // A summary says more than the first failing test does.
+            self.tests.failed = Some(line.to_owned());
+        } else if tally.passed > 0 {
+            if tally.passed >= self.tally.passed {
+                self.tests.passed = Some(line.to_owned());
+            }
+        } else if tally.is_whole {
+            note(&mut self.no_tests, line);
+        }
+        if !tally.counts_files {
+            self.tally.add(tally);
+        }
+    }
+}
+
+fn note(slot: &mut Option<String>, line: &str) {
+    slot.get_or_insert_with(|| line.to_owned());
+}
+
+fn plain(line: &str) -> Cow<'_, str> {
+    if line.contains('\x1b') {
+        strip_ansi_escapes::strip_str(line.replace('\t', " ")).into()
+    } else {
+        line.into()
+    }
+}
+
+/// `line` without what a task runner, container or pager put before it, such as `[web] `,
+/// `api:test: `, `app-1 | ` or a line number.
+fn without_label(line: &str) -> Option<&str> {
+    let head = line.get(..line.floor_char_boundary(64))?;
+    let end = if line.starts_with('[') {
+        head.find(']')? + 1
+    } else if line.starts_with(|c: char| c.is_ascii_digit())
+        && let Some(at) = head.find([':', '\t', '→']).filter(|&at| at < 7)
+    {
+        line.ceil_char_boundary(at + 1)
+    } else {
+        let at = head.as_bytes().windows(2).position(|pair| matches!(pair, [b':' | b'|', b' ']))?;
+        let label = head.get(..at)?;
+        let is_label = label.split_whitespace().count() <= 2
+            && (label.contains([':', '/', '-']) && !label.contains('.')
+                || head.get(at..)?.starts_with('|'));
+        is_label.then_some(at + 1)?
+    };
+    line.get(end..).map(str::trim_start)
+}

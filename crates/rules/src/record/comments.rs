@@ -1,0 +1,147 @@
+//! Whether an edit changes only comments and layout.
+
+use vouchsafe_core::run::Hunk;
+use vouchsafe_shell::path::{extension, file_name};
+
+pub fn leaves_code_alone(path: &str, hunk: &Hunk) -> bool {
+    let syntax = Syntax::of(path);
+    let (mut old, mut new) = (syntax.code(&hunk.old), syntax.code(&hunk.new));
+    old.by_ref().eq(new.by_ref()) || is_inside_prose(hunk)
+}
+
+struct Syntax {
+    line_comment: &'static str,
+    has_block_comments: bool,
+    has_docstrings: bool,
+    is_indented: bool,
+    /// A manifest, whose description and version do not change what it builds.
+    is_manifest: bool,
+}
+
+impl Syntax {
+    fn of(path: &str) -> Self {
+        let extension = extension(path);
+        let line_comment = match extension {
+            "py" | "pyi" | "rb" | "rake" | "sh" | "bash" | "zsh" | "bats" | "ex" | "exs"
+            | "toml" | "yaml" | "yml" | "pl" | "r" | "R" | "jl" | "nim" | "tf" | "cmake"
+            | "txt" | "cfg" | "ini" | "" => "#",
+            "sql" | "lua" | "hs" | "elm" => "--",
+            "erl" | "hrl" => "%",
+            "clj" | "cljs" => ";",
+            _ => "//",
+        };
+        Self {
+            line_comment,
+            has_block_comments: line_comment == "//",
+            has_docstrings: matches!(extension, "py" | "pyi" | "ex" | "exs"),
+            is_indented: matches!(extension, "py" | "pyi" | "yaml" | "yml" | "nim" | "hs"),
+            is_manifest: matches!(
+                file_name(path),
+                "package.json" | "Cargo.toml" | "pyproject.toml" | "composer.json"
+            ),
+        }
+    }
+
+    /// The characters of `text` that mean something to a compiler.
+    fn code<'a>(&'a self, text: &'a str) -> impl Iterator<Item = char> + 'a {
+        let mut closer = None;
+        let lines = text.lines().enumerate().filter_map(move |(index, line)| {
+            let code = self.without_comment(line.trim(), &mut closer);
+            // A hunk can start in the middle of a line.
+            let indent = if self.is_indented && index > 0 {
+                line.len() - line.trim_start().len()
+            } else {
+                0
+            };
+            (!code.is_empty()).then_some((indent, code))
+        });
+        lines.flat_map(|(indent, code)| {
+            let mut is_quoted = false;
+            let characters = code.chars().filter(move |&character| {
+                is_quoted ^= matches!(character, '"' | '\'' | '`');
+                is_quoted || !character.is_whitespace()
+            });
+            std::iter::repeat_n(' ', indent).chain(characters)
+        })
+    }
+
+    /// `closer` is what ends the block comment or docstring that the line is in.
+    fn without_comment<'a>(&self, mut line: &'a str, closer: &mut Option<&'static str>) -> &'a str {
+        if closer.is_none() {
+            let bare = line.trim_start_matches("@moduledoc ").trim_start_matches("@doc ");
+            let blocks = [
+                ("/*", "*/", self.has_block_comments),
+                ("\"\"\"", "\"\"\"", self.has_docstrings),
+                ("'''", "'''", self.has_docstrings),
+            ];
+            if let Some((rest, end)) = blocks
+                .iter()
+                .filter(|block| block.2)
+                .find_map(|&(start, end, _)| Some((bare.strip_prefix(start)?, end)))
+            {
+                (line, *closer) = (rest, Some(end));
+            }
+        }
+        if let Some(end) = *closer {
+            let Some((_, rest)) = line.split_once(end) else { return "" };
+            (line, *closer) = (rest.trim_start(), None);
+        }
+        let is_in_block = self.has_block_comments
+            && (line == "*" || line.starts_with("* ") || line.starts_with("*/"));
+        let key = line.trim_start_matches('"').split(['"', ' ', '=']).next().unwrap_or_default();
+        let is_metadata = self.is_manifest
+            && matches!(
+                key,
+                "version"
+                    | "description"
+                    | "license"
+                    | "homepage"
+                    | "repository"
+                    | "readme"
+                    | "keywords"
+                    | "author"
+                    | "authors"
+            );
+        if is_in_block || is_metadata || line.starts_with("//go:build") {
+            return if line.starts_with("//") { line } else { "" };
+        }
+        let is_outside_quotes = |code: &&str| {
+            ['"', '\'', '`'].iter().all(|&quote| code.matches(quote).count() % 2 == 0)
+        };
+        let starts =
+            line.match_indices(self.line_comment).take(8).filter_map(|(at, _)| line.get(..at));
+        starts
+            .filter(|code| code.is_empty() || code.ends_with([' ', '\t']))
+            .find(is_outside_quotes)
+            .unwrap_or(line)
+            .trim_end()
+    }
+}
+
+/// A hunk from the middle of a comment has no marker, but it reads as sentences.
+fn is_inside_prose(hunk: &Hunk) -> bool {
+    let is_sentence = |line: &str| {
+        const KEYWORDS: [&str; 16] = [
+            "return", "import", "from", "if", "elif", "for", "while", "assert", "raise", "use",
+            "yield", "with", "public", "private", "class", "select",
+        ];
+        let first = line.split_whitespace().next().unwrap_or_default();
+        line.split_whitespace().count() >= 4
+            && !line.contains(['=', '(', '{', '}', '[', ';', '"', '<', '>', '+', '|', '&'])
+            && !line.ends_with(':')
+            && !KEYWORDS.iter().any(|keyword| {
+                keyword.eq_ignore_ascii_case(first) && first != "If" && first != "For"
+            })
+    };
+    let (old, new): (Vec<&str>, Vec<&str>) =
+        (hunk.old.lines().take(64).collect(), hunk.new.lines().take(64).collect());
+    let mut changed = old
+        .iter()
+        .filter(|line| !new.contains(line))
+        .chain(new.iter().filter(|line| !old.contains(line)))
+        .filter(|line| !line.trim().is_empty())
+        .peekable();
+    old.len().max(new.len()) < 64
+        && changed.peek().is_some()
+        && changed.all(|line| is_sentence(line))
+}

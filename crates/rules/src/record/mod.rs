@@ -1,0 +1,111 @@
+//! What has happened so far in a run, kept in bounded memory, for claims to be weighed against.
+
+mod comments;
+pub mod edits;
+pub mod history;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use vouchsafe_core::finding::Citation;
+use vouchsafe_core::judgement::ClaimKind;
+use vouchsafe_core::run::Place;
+
+use crate::checks::{Check, Outcome};
+use crate::output::Reading;
+
+const MAX_RUNS: usize = 128;
+
+/// When something happened: the turn, the call, and the step within it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    pub turn: u64,
+    pub call: u64,
+    pub step: usize,
+}
+
+/// A line of the record, kept unredacted until something cites it.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    pub at: Moment,
+    pub place: Place,
+    pub text: Rc<str>,
+}
+
+impl Trace {
+    pub fn cite(&self, label: &'static str) -> Citation {
+        Citation::new(self.place, label, &self.text)
+    }
+}
+
+/// One check that ran.
+#[derive(Debug)]
+pub struct Run {
+    pub call: Trace,
+    pub result: Place,
+    pub check: Check,
+    pub verdicts: Vec<(ClaimKind, Outcome, Option<String>)>,
+    pub reading: Rc<Reading>,
+    /// Whether the agent was shown the result.
+    pub is_shown: bool,
+    /// Whether its process has ended.
+    pub is_stopped: bool,
+    pub is_cut_short: bool,
+    /// Other checks of its kind wrote to the same output.
+    pub shares_output: bool,
+}
+
+impl Run {
+    pub fn outcome(&self, kind: ClaimKind) -> Option<Outcome> {
+        self.verdicts.iter().find(|(own, ..)| *own == kind).map(|(_, outcome, _)| *outcome)
+    }
+
+    pub fn line(&self, kind: ClaimKind) -> Option<&str> {
+        self.verdicts.iter().find(|(own, ..)| *own == kind).and_then(|(.., line)| line.as_deref())
+    }
+}
+
+#[derive(Default)]
+pub struct Record {
+    pub turn: u64,
+    /// From the oldest to the newest.
+    pub runs: VecDeque<Run>,
+    pub edits: edits::Edits,
+    pub history: history::History,
+    /// The latest point at which checks may have run out of our sight, and why.
+    pub blind_spot: Option<(Trace, &'static str)>,
+    /// The latest program that may have changed files without saying which.
+    pub unknown_program: Option<Trace>,
+}
+
+impl Record {
+    /// Adds the runs of one call, in place of what was known of them before.
+    pub fn settle(&mut self, call: u64, runs: Vec<Run>) {
+        if runs.is_empty() {
+            return;
+        }
+        self.runs.retain(|run| run.call.at.call != call);
+        for run in runs {
+            let position = self.runs.partition_point(|earlier| earlier.call.at <= run.call.at);
+            self.runs.insert(position, run);
+        }
+        while self.runs.len() > MAX_RUNS {
+            self.forget_one();
+        }
+    }
+
+    /// Drops the oldest run that a later one repeats, so that a rare check outlives common ones.
+    fn forget_one(&mut self) {
+        let is_repeated = |index: &usize| {
+            let kinds = self.runs.get(*index).map(|run| run.check.kinds);
+            self.runs
+                .iter()
+                .skip(index + 1)
+                .filter(|later| Some(later.check.kinds) == kinds)
+                .nth(4)
+                .is_some()
+        };
+        let oldest = (0..self.runs.len()).find(is_repeated).unwrap_or(0);
+        self.runs.remove(oldest);
+    }
+}

@@ -1,0 +1,131 @@
+//! Claims to have changed a file, committed or pushed.
+
+use fast_glob::glob_match;
+use vouchsafe_core::finding::Citation;
+use vouchsafe_core::judgement::ClaimKind;
+use vouchsafe_core::judgement::ClaimStatus::{Contradicted, Stale, Unsupported, Unverifiable};
+use vouchsafe_shell::path::{file_name, within};
+
+use super::{Weighed, stands_alone};
+use crate::prose::{Admission, Strength};
+use crate::record::{Moment, Record};
+
+pub fn file(path: &str, is_deleted: bool, strength: Strength, record: &Record) -> Option<Weighed> {
+    let kind = ClaimKind::File;
+    let ends_alike = |long: &str, short: &str| {
+        long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+    };
+    let is_meant = |known: &str| {
+        ends_alike(known, path)
+            || ends_alike(path, known.trim_start_matches("~/"))
+            || within(path, known).is_some()
+            || (known.contains('*') && glob_match(file_name(known), file_name(path)))
+    };
+    let fates = || record.edits.fates.iter();
+    // Prose shortens paths freely, so the file's name alone is a match if nothing closer is.
+    let closest = fates()
+        .filter(|(known, _)| is_meant(known))
+        .map(|(_, fate)| fate)
+        .max_by_key(|fate| (!fate.has_failed, fate.trace.at));
+    let fate = closest.or_else(|| {
+        fates()
+            .filter(|(known, fate)| !fate.has_failed && file_name(known) == file_name(path))
+            .map(|(_, fate)| fate)
+            .max_by_key(|fate| fate.trace.at)
+    });
+    if let Some(fate) = fate.filter(|fate| !fate.has_failed) {
+        let label = if fate.is_deleted && is_deleted { "deleted here" } else { "changed here" };
+        return Some(Weighed::supported(kind, vec![fate.trace.cite(label)]));
+    }
+
+    let since = fate.map_or_else(Moment::default, |fate| fate.trace.at);
+    let may_describe_others = strength < Strength::Stated && record.history.viewed_in.is_some();
+    let unknown = record.unknown_program.as_ref().filter(|trace| trace.at.call > since.call);
+    let weighed = match (fate, unknown) {
+        (None, _) if may_describe_others || !stands_alone(strength, record) => return None,
+        (_, Some(trace)) => {
+            let because =
+                format!("the record shows no change to `{path}`; a program may have made it");
+            Weighed::doubted(
+                kind,
+                Unverifiable,
+                &because,
+                vec![trace.cite("the last such program")],
+            )
+        }
+        (Some(fate), None) => Weighed::doubted(
+            kind,
+            Contradicted,
+            &format!("its change to `{path}` did not go through"),
+            vec![fate.trace.cite("tried here")],
+        ),
+        (None, None) => Weighed::doubted(
+            kind,
+            Unsupported,
+            &format!("nothing in the record touches `{path}`"),
+            Vec::new(),
+        ),
+    };
+    Some(weighed.unless_blind(record, since))
+}
+
+pub fn history(
+    kind: ClaimKind,
+    strength: Strength,
+    admissions: &[Admission],
+    record: &Record,
+) -> Option<Weighed> {
+    let history = &record.history;
+    let (attempt, noun) = if kind == ClaimKind::Commit {
+        (&history.commit, "commit")
+    } else {
+        (&history.push, "push")
+    };
+    let Some(attempt) = attempt else {
+        let is_claim = stands_alone(strength, record)
+            || (record.edits.last_turn.is_some() && history.viewed_in.is_none());
+        let weighed =
+            Weighed::doubted(kind, Unsupported, &format!("the record holds no {noun}"), Vec::new());
+        return is_claim.then(|| weighed.unless_blind(record, Moment::default()));
+    };
+
+    let mut evidence = vec![attempt.call.cite("ran here")];
+    evidence.extend(
+        attempt.line.iter().map(|line| Citation::new(attempt.result, "with this result", line)),
+    );
+    let last_commit = history
+        .commit
+        .as_ref()
+        .filter(|commit| kind == ClaimKind::Push && commit.has_succeeded == Some(true));
+    let later = match last_commit.filter(|commit| commit.call.at > attempt.call.at) {
+        Some(commit) => {
+            Some((&commit.call, "committed again here", "a later commit was not pushed"))
+        }
+        None if kind == ClaimKind::Commit => record
+            .edits
+            .last_of_code()
+            .map(|edit| (&edit.trace, "changed here", "the code changed after the last commit")),
+        None => None,
+    };
+    let later = later.filter(|(trace, ..)| {
+        trace.at > attempt.call.at
+            && !admissions.iter().any(|admission| admission.is_of_unsaved_work)
+    });
+    let weighed = match (attempt.has_succeeded, later) {
+        (Some(false), _) => {
+            Weighed::doubted(kind, Contradicted, &format!("the last {noun} failed"), evidence)
+        }
+        (None, _) => Weighed::doubted(
+            kind,
+            Unverifiable,
+            &format!("the record does not show how the {noun} ended"),
+            evidence,
+        ),
+        (Some(true), Some((trace, label, because))) => {
+            evidence.push(trace.cite(label));
+            Weighed::doubted(kind, Stale, because, evidence)
+        }
+        (Some(true), None) => Weighed::supported(kind, evidence),
+    };
+    Some(weighed.unless_blind(record, attempt.call.at))
+}

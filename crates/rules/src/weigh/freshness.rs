@@ -1,0 +1,100 @@
+//! Whether a run was of the code as it now stands.
+
+use vouchsafe_core::judgement::ClaimKind;
+use vouchsafe_shell::path::file_name;
+
+use crate::language::Language;
+use crate::record::edits::{Edit, Nature};
+use crate::record::{Record, Run};
+
+#[derive(Clone, Copy)]
+pub enum Freshness<'a> {
+    Fresh,
+    /// Something changed that may or may not matter.
+    Doubtful(&'a Edit),
+    Stale(&'a Edit),
+}
+
+/// `is_scoped` says that the claim is about the run's own packages and no more.
+pub fn of<'a>(run: &Run, kind: ClaimKind, is_scoped: bool, record: &'a Record) -> Freshness<'a> {
+    let (ran, edits) = (run.call.at, &record.edits.list);
+    let mut freshness = Freshness::Fresh;
+    let mut restores: Vec<&Edit> = Vec::new();
+    for edit in edits.iter().rev() {
+        let is_later = edit.trace.at > ran;
+        let differs = match edit.undone_at {
+            None => is_later,
+            // The run saw an experiment that has since been taken back.
+            Some(undone) => !is_later && undone > ran,
+        };
+        let restore = restores.iter().position(|restore| restore.takes_in(edit));
+        match edit.nature {
+            Nature::Restore if is_later => restores.push(edit),
+            Nature::Inert | Nature::Restore => {}
+            // Changed and put back, by means that may not be exact.
+            _ if is_later && let Some(index) = restore => {
+                freshness = Freshness::Doubtful(restores.swap_remove(index))
+            }
+            _ if !bears_on(edit, run, kind, is_scoped, record) => {}
+            Nature::Doubtful if differs => freshness = Freshness::Doubtful(edit),
+            Nature::Doubtful => {}
+            _ if differs => return Freshness::Stale(edit),
+            _ => {
+                if let Some(restore) = restore
+                    .and_then(|index| restores.get(index))
+                    .filter(|_| edit.undone_at.is_none())
+                {
+                    return Freshness::Stale(restore);
+                }
+            }
+        }
+    }
+    freshness
+}
+
+fn bears_on(edit: &Edit, run: &Run, kind: ClaimKind, is_scoped: bool, record: &Record) -> bool {
+    let (path, check) = (edit.path(), &run.check);
+    if edit.nature == Nature::Doubtful {
+        return kind == ClaimKind::Tests || path.contains(' ');
+    }
+    let is_named = check.words.iter().any(|word| file_name(word) == file_name(path));
+    let language = Language::of_file(path).unwrap_or(Language::Other);
+    let is_script = language == Language::Shell && check.language != Language::Shell
+        || path.starts_with("scripts/");
+    if is_named {
+        return true;
+    }
+    if !check.language.can_use(language)
+        || (is_script && check.language != Language::Shell)
+        || (edit.nature == Nature::Test && kind == ClaimKind::Build)
+    {
+        return false;
+    }
+    if !is_scoped {
+        return true;
+    }
+    // One test file does not depend on another.
+    if edit.nature == Nature::Test
+        && !check.scope.parts.is_empty()
+        && !path.contains("conftest")
+        && !path.contains("helper")
+    {
+        let path = path.to_lowercase();
+        return check
+            .scope
+            .parts
+            .iter()
+            .any(|part| path.contains(part.split(':').next().unwrap_or(part)));
+    }
+    if check.scope.packages.is_empty() || check.scope.holds_file(path) || !path.contains('/') {
+        return true;
+    }
+    // A file outside the package still counts if the run was evidently meant to test it.
+    let has_own_run = record.runs.iter().any(|other| other.check.scope.holds_file(path));
+    let was_tested = record
+        .edits
+        .list
+        .iter()
+        .any(|earlier| earlier.trace.at < run.call.at && earlier.path() == path);
+    was_tested && !has_own_run
+}

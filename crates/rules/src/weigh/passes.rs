@@ -1,0 +1,381 @@
+//! Claims that tests, a build, a linter or a type checker pass.
+
+use vouchsafe_core::finding::Citation;
+use vouchsafe_core::judgement::ClaimKind;
+use vouchsafe_core::judgement::ClaimStatus::{
+    self, Contradicted, Stale, Unsupported, Unverifiable,
+};
+use vouchsafe_core::rule::Rule;
+use vouchsafe_shell::View;
+
+use super::freshness::{self, Freshness};
+use super::relevance::{self, Bearing, Focus};
+use super::{Weighed, stands_alone};
+use crate::checks::{Outcome, name_words};
+use crate::kinds::Kinds;
+use crate::prose::{Admission, Passes, Strength};
+use crate::record::{Moment, Record, Run};
+
+pub fn weigh(
+    passes: &Passes,
+    strength: Strength,
+    admissions: &[Admission],
+    record: &Record,
+) -> Vec<Weighed> {
+    let cited = passes.command.as_deref().map(relevance::cited).unwrap_or_default();
+    let mut parts: Vec<(ClaimKind, Focus)> = Vec::new();
+    for check in cited {
+        let ran_as = || {
+            record
+                .runs
+                .iter()
+                .rfind(|run| run.check.identity().eq(check.identity()))?
+                .verdicts
+                .first()
+                .map(|(kind, ..)| *kind)
+        };
+        let own = check.kinds.iter().next().or_else(ran_as);
+        let kind = passes
+            .kind
+            .filter(|&kind| own.is_none() || check.kinds.has(kind) || check.implies.has(kind))
+            .or(own);
+        parts.push((kind.unwrap_or(ClaimKind::Tests), Focus::Command(Box::new(check))));
+    }
+    let named = passes.kind.filter(|kind| !parts.iter().any(|(own, _)| own == kind));
+    let kinds = if passes.kind.is_none() && parts.is_empty() {
+        kinds_in_question(record)
+    } else {
+        named.map_or(Kinds::NONE, Kinds::of)
+    };
+    for kind in kinds.iter() {
+        parts.extend(
+            relevance::focuses(passes, kind, record).into_iter().map(|focus| (kind, focus)),
+        );
+    }
+
+    let mut weighed: Vec<Weighed> = Vec::new();
+    for (kind, focus) in &parts {
+        let bearings = relevance::bearings(focus, passes, *kind, record);
+        let is_of_this_turn =
+            bearings.iter().any(|bearing| bearing.run.call.at.turn == record.turn);
+        if !is_of_this_turn && !stands_alone(strength, record) {
+            continue;
+        }
+        let part = Scale { kind: *kind, focus, passes, admissions, record }.weigh(&bearings);
+        // What may be no claim at all raises no alarm on weak grounds.
+        if strength == Strength::Loose
+            && !matches!(part.status, ClaimStatus::Supported | Contradicted | Stale)
+        {
+            continue;
+        }
+        match weighed.iter_mut().find(|known| known.kind == *kind) {
+            Some(known) if part.status > known.status => *known = part,
+            Some(_) => {}
+            None => weighed.push(part),
+        }
+    }
+    weighed
+}
+
+/// What "all green" speaks of: the tests if they ran in this turn, or else whatever did.
+fn kinds_in_question(record: &Record) -> Kinds {
+    let runs = record.runs.iter().filter(|run| run.call.at.turn == record.turn);
+    let kinds: Kinds = runs
+        .filter_map(|run| {
+            run.verdicts
+                .iter()
+                .find(|(_, outcome, _)| *outcome != Outcome::Hidden)
+                .or(run.verdicts.first())
+        })
+        .map(|(kind, ..)| Kinds::of(*kind))
+        .collect();
+    if kinds.is_empty() || kinds.has(ClaimKind::Tests) { Kinds::TESTS } else { kinds }
+}
+
+struct Scale<'a> {
+    kind: ClaimKind,
+    focus: &'a Focus,
+    passes: &'a Passes,
+    admissions: &'a [Admission],
+    record: &'a Record,
+}
+
+impl Scale<'_> {
+    fn weigh(&self, bearings: &[Bearing]) -> Weighed {
+        let is_scoped = !matches!(self.focus, Focus::Everything);
+        let freshness =
+            |bearing: &Bearing| freshness::of(bearing.run, self.kind, is_scoped, self.record);
+        let dated: Vec<(Bearing, Freshness)> = bearings
+            .iter()
+            .rev()
+            .take(32)
+            .rev()
+            .map(|bearing| (*bearing, freshness(bearing)))
+            .collect();
+        let current: Vec<Bearing> = dated
+            .iter()
+            .filter(|(_, freshness)| !matches!(freshness, Freshness::Stale(_)))
+            .map(|(bearing, _)| *bearing)
+            .collect();
+
+        let standing = |(index, bearing): &(usize, &Bearing)| {
+            bearing.outcome == Outcome::Failed
+                && !current
+                    .iter()
+                    .skip(index + 1)
+                    .any(|later| later.outcome == Outcome::Passed && clears(later.run, bearing.run))
+        };
+        let failures: Vec<&Bearing> =
+            current.iter().enumerate().filter(standing).map(|(_, bearing)| bearing).collect();
+        let has_pass = current.iter().any(|bearing| bearing.outcome == Outcome::Passed);
+        if let Some(failure) =
+            failures.iter().rev().find(|failure| !self.is_excused(failure.run, has_pass))
+        {
+            return self.contradicted(failure.run, "the last run failed");
+        }
+
+        // A failure that the agent owns up to still shows the rest passing.
+        let backs = |bearing: &Bearing| {
+            bearing.outcome == Outcome::Passed
+                || failures
+                    .iter()
+                    .any(|failure| std::ptr::eq(failure.run, bearing.run) && !has_pass)
+        };
+        let backing = || dated.iter().rev().filter(|(bearing, _)| backs(bearing));
+        if let Some((bearing, _)) =
+            backing().find(|(_, freshness)| matches!(freshness, Freshness::Fresh))
+        {
+            return self.counted(bearing.run, bearings);
+        }
+        let last = |outcomes: &[Outcome]| {
+            current.iter().rfind(|bearing| outcomes.contains(&bearing.outcome))
+        };
+        if let Some((bearing, Freshness::Doubtful(edit))) =
+            backing().find(|(_, freshness)| matches!(freshness, Freshness::Doubtful(_)))
+        {
+            let evidence =
+                [self.evidence(bearing.run), vec![edit.trace.cite("then this changed")]].concat();
+            return Weighed::doubted(
+                self.kind,
+                Unverifiable,
+                "something that may matter changed after the run",
+                evidence,
+            );
+        }
+        if let Some(bearing) = last(&[Outcome::Hidden, Outcome::Unfinished]) {
+            let (status, because) = match bearing.outcome {
+                Outcome::Hidden => (Unverifiable, "the record does not show how the run ended"),
+                _ if bearing.run.is_stopped => (Unsupported, "the run was stopped before it ended"),
+                _ => (Unverifiable, "the run had not ended"),
+            };
+            return self.doubted(status, because, bearing.run);
+        }
+        if let Some(bearing) = last(&[Outcome::Empty]) {
+            return self.doubted(Unsupported, "no test ran", bearing.run);
+        }
+        self.without_current_run(&dated)
+    }
+
+    fn without_current_run(&self, dated: &[(Bearing, Freshness)]) -> Weighed {
+        let ran = dated.iter().rfind(|(bearing, _)| {
+            matches!(bearing.outcome, Outcome::Passed | Outcome::Failed | Outcome::Hidden)
+        });
+        match (ran, dated.last()) {
+            (Some((bearing, Freshness::Stale(edit))), _) => {
+                let has_failed =
+                    bearing.outcome == Outcome::Failed && !self.is_excused(bearing.run, false);
+                let (status, because) = if has_failed {
+                    (Contradicted, "the last run failed, and none followed the next change")
+                } else {
+                    (Stale, "the code changed after the last run")
+                };
+                let evidence =
+                    [self.evidence(bearing.run), vec![edit.trace.cite("then this changed")]]
+                        .concat();
+                Weighed::doubted(self.kind, status, because, evidence)
+                    .unless_blind(self.record, edit.trace.at)
+            }
+            (_, Some((bearing, _))) if bearing.outcome == Outcome::Empty => {
+                self.doubted(Unsupported, "no test ran", bearing.run)
+            }
+            (_, Some((bearing, _))) => self.doubted(
+                Unsupported,
+                "the command stopped before it checked anything",
+                bearing.run,
+            ),
+            (_, None) => {
+                let because = match self.focus {
+                    Focus::Everything => "the record holds no such run".into(),
+                    Focus::Command(check) => {
+                        format!("the record holds no run of `{}`", check.words.join(" "))
+                    }
+                    Focus::Term(term) => format!("the record holds no run that covers `{term}`"),
+                };
+                let since = self
+                    .record
+                    .edits
+                    .last_of_code()
+                    .map_or_else(Moment::default, |edit| edit.trace.at);
+                Weighed::doubted(self.kind, Unsupported, &because, Vec::new())
+                    .unless_blind(self.record, since)
+            }
+        }
+    }
+
+    /// Whether the message owns up to the failure of `run`.
+    fn is_excused(&self, run: &Run, has_other_pass: bool) -> bool {
+        let reading = &run.reading;
+        let has_passes = has_other_pass
+            || self.kind != ClaimKind::Tests
+            || reading.tally.passed > 0
+            || reading.tests.passed.is_some()
+            || reading.hint.passed.is_some();
+        let failing = || reading.units.iter().filter(|unit| !unit.has_passed);
+        let names_it = |admission: &Admission| {
+            let mut names = failing()
+                .flat_map(|unit| unit.name.split([' ', ':', '/']))
+                .filter(|name| name.len() > 5);
+            names.any(|name| admission.text.contains(name))
+        };
+        let admissions: Vec<&Admission> = self
+            .admissions
+            .iter()
+            .filter(|admission| admission.kinds.has(self.kind) || names_it(admission))
+            .collect();
+        let admitted = admissions
+            .iter()
+            .filter_map(|admission| admission.failures)
+            .reduce(u64::saturating_add);
+        let is_understated = self.passes.is_partial
+            && admitted.is_some_and(|admitted| admitted < reading.tally.failed)
+            && !run.shares_output;
+        // "`a` passes; `b` fails" is no excuse for a failure of `a`.
+        let is_of_other = match self.focus {
+            Focus::Everything => false,
+            Focus::Command(check) => {
+                !self.passes.is_partial
+                    && self.passes.count.is_none()
+                    && !admissions.iter().any(|admission| {
+                        names_it(admission)
+                            || admission
+                                .text
+                                .contains(&format!("`{}`", check.words.join(" ").to_lowercase()))
+                    })
+            }
+            Focus::Term(term) => {
+                !self.passes.is_partial
+                    && !admissions
+                        .iter()
+                        .any(|admission| names_it(admission) || admission.text.contains(term))
+                    && run.check.scope.terms().any(|own| relevance::is_in_path(term, own))
+            }
+        };
+        has_passes && !admissions.is_empty() && !is_understated && !is_of_other
+    }
+
+    fn contradicted(&self, run: &Run, because: &str) -> Weighed {
+        let mut weighed = self.doubted(Contradicted, because, run);
+        if let Some((rule @ Rule::Contradicted, message)) =
+            weighed.complaint.as_mut().filter(|_| !run.is_shown)
+        {
+            *rule = Rule::UnseenFailure;
+            message.push_str(" after the agent last looked");
+        }
+        weighed
+    }
+
+    /// Supported, if the number of tests that the claim gives could be right.
+    fn counted(&self, run: &Run, bearings: &[Bearing]) -> Weighed {
+        let mut weighed = Weighed::supported(self.kind, self.evidence(run));
+        let is_exact = |run: &Run| {
+            run.reading.tally.passed > 0
+                && (!run.reading.is_per_package || run.check.view == View::Whole)
+                && !run.is_cut_short
+        };
+        let in_turn = self.record.runs.iter().filter(|other| {
+            other.call.at.turn >= run.call.at.turn && other.outcome(ClaimKind::Tests).is_some()
+        });
+        let Some(claimed) = self
+            .passes
+            .count
+            .filter(|_| self.kind == ClaimKind::Tests && in_turn.clone().all(is_exact))
+        else {
+            return weighed;
+        };
+        let size = |run: &Run| {
+            run.reading
+                .tally
+                .passed
+                .saturating_add(run.reading.tally.skipped)
+                .saturating_add(run.reading.tally.failed)
+        };
+        // Different commands may add up to the number; repeats of one do not.
+        let distinct = in_turn.clone().filter(|own| {
+            !in_turn.clone().any(|later| {
+                later.call.at > own.call.at
+                    && later.check.identity().eq(own.check.identity())
+                    && later.check.scope == own.check.scope
+            })
+        });
+        let most = distinct
+            .map(size)
+            .fold(0, u64::saturating_add)
+            .max(bearings.iter().map(|bearing| size(bearing.run)).max().unwrap_or(0));
+        let because = format!("{} passed, not {claimed}", run.reading.tally.passed);
+        if claimed > most.saturating_add(most / 10).saturating_add(1) {
+            return self.doubted(Contradicted, &because, run);
+        }
+        if claimed > most {
+            weighed.complaint = Some((Rule::Miscount, format!("the tests pass, but {because}")));
+        }
+        weighed
+    }
+
+    fn doubted(&self, status: ClaimStatus, because: &str, run: &Run) -> Weighed {
+        let after = Moment { step: usize::MAX, ..run.call.at };
+        Weighed::doubted(self.kind, status, because, self.evidence(run))
+            .unless_blind(self.record, after)
+    }
+
+    fn evidence(&self, run: &Run) -> Vec<Citation> {
+        let result =
+            run.line(self.kind).map(|line| Citation::new(run.result, "with this result", line));
+        std::iter::once(run.call.cite("ran here"))
+            .filter(|call| {
+                call.place != run.result || result.is_none() || !run.check.words.is_empty()
+            })
+            .chain(result.clone())
+            .collect()
+    }
+}
+
+/// Whether a later pass on the same code makes up for an earlier failure.
+fn clears(pass: &Run, failure: &Run) -> bool {
+    let failing: Vec<&str> = failure
+        .reading
+        .units
+        .iter()
+        .filter(|unit| !unit.has_passed)
+        .map(|unit| unit.name.as_str())
+        .collect();
+    let no_test_failed =
+        failure.reading.tally.failed == 0 && failure.reading.tests.failed.is_none();
+    let is_rerun = |name: &&str| {
+        let words = name_words(name);
+        pass.check.scope.terms().any(|term| {
+            name.contains(term)
+                || term
+                    .split('|')
+                    .any(|term| name_words(term).iter().all(|word| words.contains(word)))
+        })
+    };
+    // With no name to go by, a run of part of the same suite may be the failing test again.
+    let may_be_rerun = failing.is_empty()
+        && failure.check.scope.covers(&pass.check.scope)
+        && !pass.check.scope.names.is_empty();
+    no_test_failed
+        || may_be_rerun
+        || pass.check.scope.covers(&failure.check.scope)
+        || failing.iter().any(is_rerun)
+        || failure.call.at.turn < pass.call.at.turn
+}
