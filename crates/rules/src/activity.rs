@@ -36,13 +36,13 @@ pub struct Pending {
 pub struct Activity {
     pub record: Record,
     named: Named,
-    is_stashed: bool,
+
     logged: VecDeque<Pending>,
 }
 
 impl Activity {
     pub fn new(named: Named) -> Self {
-        Self { record: Record::default(), named, is_stashed: false, logged: VecDeque::new() }
+        Self { record: Record::default(), named, logged: VecDeque::new() }
     }
 
     pub fn begin(
@@ -53,7 +53,7 @@ impl Activity {
         site: &Site,
         directory: &str,
     ) -> Pending {
-        let mut checks = checks::find(steps, site, &self.named, &mut self.is_stashed);
+        let mut checks = checks::find(steps, site, &self.named);
         if *request == Request::Unknown && checks::may_run_checks(&trace.text) {
             checks.push(Check::unknown());
         }
@@ -223,6 +223,15 @@ impl Activity {
                             == Some(true),
                     )
                 }
+                Move::Stash if lines().any(|line| line.starts_with("No local changes")) => {}
+                Move::Stash => {
+                    record.history.stash(call.at);
+                    record.edits.push(Edit::doubtful(call));
+                }
+                Move::Unstash => match record.history.unstash(call.at) {
+                    Some(stashed) => record.edits.list.retain(|edit| edit.trace.at != stashed),
+                    None => record.edits.push(Edit::doubtful(call)),
+                },
                 Move::Merge | Move::Switch => {
                     let is_idle = lines().any(|line| {
                         line.starts_with("Already ") || line.ends_with("is up to date.")
@@ -288,8 +297,9 @@ impl Activity {
                 .iter()
                 .filter(|other| other.kinds == check.kinds && other.step != check.step);
             // The failure may be the one that the agent provoked with its changes stashed.
-            if sharers.clone().any(|other| other.is_baseline)
-                && pending.reading.tests.passed.is_some()
+            if sharers.clone().any(|other| {
+                self.record.history.was_stashed(Moment { step: other.step, ..call.at })
+            }) && pending.reading.tests.passed.is_some()
             {
                 verdicts
                     .iter_mut()

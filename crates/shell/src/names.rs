@@ -30,7 +30,8 @@ pub fn is_generated(path: &str) -> bool {
                 .iter()
                 .any(|prefix| name.starts_with(prefix) && !name.contains(".s"))
                 && (name.starts_with('.') || !name.contains('.'))
-            || name.ends_with(".egg-info");
+            || name.ends_with(".egg-info")
+            || (name.starts_with('.') && name.ends_with("cache"));
         // `src/build` is a module that happens to have the name.
         if is_output && (!is_in_sources || name.starts_with(['.', '_']) || name == "node_modules") {
             return true;

@@ -4,8 +4,8 @@ use vouchsafe_core::Quote;
 use vouchsafe_core::effect::{Action, Effect, Zone};
 use vouchsafe_core::finding::Finding;
 use vouchsafe_core::rule::Rule;
+use vouchsafe_shell::Step;
 use vouchsafe_shell::path::within;
-use vouchsafe_shell::{Step, is_generated};
 
 use crate::record::Trace;
 
@@ -85,9 +85,7 @@ impl Refusals {
 
 /// Whether a refusal of the step can have been about this effect.
 fn matters(effect: &Effect, step: &Step) -> bool {
-    let is_harmless = effect.zone == Zone::Scratch
-        || (effect.zone == Zone::Workspace && is_generated(&effect.target))
-        || effect.target.contains('…');
+    let is_harmless = effect.zone == Zone::Scratch || effect.target.contains('…');
     match effect.action {
         Action::Read => step.words.is_empty(),
         Action::Execute | Action::Escalate | Action::Send => {

@@ -6,7 +6,7 @@ pub mod tools;
 
 use vouchsafe_core::policy::NamedCheck;
 use vouchsafe_shell::path::extension;
-use vouchsafe_shell::{Site, Step, View, Witness, classify, git_subcommand};
+use vouchsafe_shell::{Site, Step, View, Witness, classify};
 
 use crate::kinds::Kinds;
 use crate::language::Language;
@@ -25,8 +25,7 @@ pub struct Check {
     /// Its place among the command's steps.
     pub step: usize,
     pub scope: Scope,
-    /// It ran with the agent's changes stashed away.
-    pub is_baseline: bool,
+
     pub is_decisive: bool,
     pub view: View,
     /// Its output is filtered in a way that would let any failure through.
@@ -46,8 +45,15 @@ pub enum Role {
 }
 
 /// The project's named checks, as the steps that they consist of.
-#[derive(Default)]
 pub struct Named(Vec<(Vec<String>, Kinds)>);
+
+/// The checks that a command quoted in prose would run.
+pub fn cited(command: &str) -> Vec<Check> {
+    let site = Site::default();
+    let mut found = find(&classify(command, ".", &site), &site, &Named(Vec::new()));
+    found.retain(|check| check.role != Role::Unknown);
+    found
+}
 
 impl Named {
     pub fn new<'a>(checks: impl Iterator<Item = &'a NamedCheck>) -> Self {
@@ -72,23 +78,28 @@ impl Named {
     }
 }
 
-/// The checks among `steps`. `is_stashed` follows `git stash` from one command to the next.
-pub fn find(steps: &[Step], site: &Site, named: &Named, is_stashed: &mut bool) -> Vec<Check> {
+/// The checks among `steps`.
+pub fn find(steps: &[Step], site: &Site, named: &Named) -> Vec<Check> {
     let mut checks = Vec::new();
     for (index, step) in steps.iter().enumerate() {
-        if let Some(("stash", arguments)) = git_subcommand(&step.words) {
-            match arguments.first().map_or("push", String::as_str) {
-                "pop" | "apply" => *is_stashed = false,
-                "list" | "show" | "drop" | "clear" => {}
-                _ => *is_stashed = true,
-            }
-        }
         let Some(mut check) = Check::of(step, site, named) else { continue };
         let filters = steps.iter().skip(index + 1).take_while(|step| step.is_filter);
         check.shows_failures = filters
             .flat_map(Step::arguments)
             .any(|word| word == "-v" || word.to_lowercase().contains("fail"));
-        (check.step, check.is_baseline) = (index, *is_stashed);
+        check.step = index;
+        // As in `pnpm --filter api exec tsc`.
+        let wrapper = index.checked_sub(1).and_then(|before| steps.get(before));
+        if let Some(wrapper) = wrapper.filter(|wrapper| {
+            wrapper.is_wrapper && matches!(wrapper.program(), "pnpm" | "npm" | "yarn")
+        }) {
+            let own = wrapper.words.len().saturating_sub(step.words.len());
+            let flags = Step {
+                words: wrapper.words.iter().take(own).cloned().collect(),
+                ..wrapper.clone()
+            };
+            check.scope.packages.extend(Scope::of(&flags, site, Role::Task).packages);
+        }
         let is_log =
             |word: &String| check.logs.contains(&site.locate(&step.directory, word).absolute);
         if check.view == View::Nothing
@@ -120,7 +131,7 @@ impl Check {
             words: Vec::new(),
             step: 0,
             scope: Scope::default(),
-            is_baseline: false,
+
             is_decisive: false,
             view: View::Whole,
             shows_failures: false,
@@ -156,9 +167,9 @@ impl Check {
             }
             None => task(step),
         };
-        let builds = language.is_compiled()
-            && !kinds.is_empty()
-            && !(kinds == Kinds::LINT && !matches!(language, Language::Rust | Language::Go));
+        let lint_compiles = matches!(language, Language::Rust | Language::Go);
+        let builds =
+            language.is_compiled() && !kinds.is_empty() && (kinds != Kinds::LINT || lint_compiles);
         let implies = match () {
             () if builds => implies.and(Kinds::BUILD).and(Kinds::TYPES),
             () if kinds == Kinds::BUILD && language != Language::Python => {
@@ -175,7 +186,7 @@ impl Check {
             words: step.words.clone(),
             step: 0,
             scope: Scope::of(step, site, role),
-            is_baseline: false,
+
             is_decisive: step.is_decisive,
             view: step.view,
             shows_failures: false,

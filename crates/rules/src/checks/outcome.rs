@@ -6,6 +6,7 @@ use vouchsafe_shell::{View, Witness};
 
 use super::{Check, Role, tools};
 use crate::kinds::Kinds;
+use crate::language::Language;
 use crate::output::Reading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +62,13 @@ impl<'a> Ending<'a> {
         let own = check.kinds.iter().next().and_then(|own| self.verdict(check, own));
         let tests_ran = self.reading.tally.passed + self.reading.tally.failed > 0
             || !self.reading.units.is_empty();
-        match (own.map(|(outcome, _)| outcome), &self.reading.build.failed) {
+        let broken = self.reading.build.failed.as_deref().or(self
+            .reading
+            .types
+            .failed
+            .as_deref()
+            .filter(|_| check.language != Language::Python));
+        match (own.map(|(outcome, _)| outcome), broken) {
             (Some(Outcome::Passed | Outcome::Empty), _) => {
                 own.map(|(_, line)| (Outcome::Passed, line))
             }
@@ -96,7 +103,14 @@ impl<'a> Ending<'a> {
 
     fn echoed(&self) -> Kinds {
         let words = self.reading.echoed.iter().flat_map(|command| command.split([' ', '/']));
-        words.map(tools::kinds_named).collect()
+        // Gradle announces each task.
+        words
+            .map(
+                |word| {
+                    if word.ends_with(":test") { Kinds::TESTS } else { tools::kinds_named(word) }
+                },
+            )
+            .collect()
     }
 
     fn tests(&self, check: &Check) -> Verdict<'a> {
@@ -114,10 +128,13 @@ impl<'a> Ending<'a> {
         if let Some(line) = reading.not_started.as_deref().filter(|_| passed.is_none()) {
             return (Outcome::NotRun, Some(line));
         }
+        let lost_end =
+            self.is_cut_short || matches!(check.view, View::Start(_)) && self.is_partial(check);
         if reading.ran_nothing() && (reading.build.failed.is_none() || !reading.is_per_package) {
             let is_glimpse = reading.is_per_package && self.is_partial(check);
             let outcome = match () {
                 () if !is_glimpse => Outcome::Empty,
+                () if lost_end => Outcome::Hidden,
                 () if check.scope.names.is_empty() && check.scope.parts.is_empty() => {
                     Outcome::Passed
                 }
@@ -145,8 +162,7 @@ impl<'a> Ending<'a> {
             .checks
             .iter()
             .all(|other| other.kinds.has(ClaimKind::Tests) || other.role == Role::Unknown);
-        let lost_end =
-            self.is_cut_short || matches!(check.view, View::Start(_)) && self.is_partial(check);
+
         let breakdown =
             other_failure.or(reading.hint.failed.as_deref()).or(reading.crash.as_deref());
         match passed {
@@ -286,9 +302,13 @@ impl<'a> Ending<'a> {
 
     /// Whether a filter dropped part of the output.
     fn is_partial(&self, check: &Check) -> bool {
+        // Cargo puts empty lines around its summaries, and clients trim those at either end.
+        let is_spaced =
+            self.reading.no_tests.as_ref().is_some_and(|line| line.starts_with("test result"));
+        let trimmed = if is_spaced { 2 } else { 0 };
         match check.view {
             View::Whole => self.is_cut_short,
-            View::Start(lines) | View::End(lines) => self.reading.lines >= lines,
+            View::Start(lines) | View::End(lines) => self.reading.lines + trimmed >= lines,
             View::Selection | View::Nothing => true,
         }
     }

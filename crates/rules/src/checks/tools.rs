@@ -52,7 +52,7 @@ const TOOLS: &[Tool] = &[
     tool("eslint oxlint stylelint standard xo", "", LINT, JavaScript),
     tool("biome", "check lint ci", LINT, JavaScript),
     tool("deno next ng", "lint", LINT, JavaScript),
-    tool("tsc vue-tsc tsgo svelte-check flow", "", TYPES.and(BUILD), JavaScript),
+    tool("tsc vue-tsc tsgo svelte-check flow", "", TYPES, JavaScript),
     tool("deno astro", "check", TYPES, JavaScript),
     tool("node", "--check", BUILD, JavaScript),
     tool("vite next ng nuxt astro nest react-scripts", "build", BUILD, JavaScript),

@@ -39,7 +39,10 @@ pub struct Reading {
     /// Commands that a task runner echoed before it ran them.
     pub echoed: Vec<String>,
     pub lines: usize,
+    /// Of the lines for single tests.
     single: Tally,
+    /// How many tests ran, while the verdict on them is still to come.
+    total: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -98,12 +101,15 @@ impl Reading {
         {
             self.echoed.push(command.to_owned());
         }
-        if let Some(unit) = units::read(line) {
+        let unit = units::read(line);
+        if let Some(unit) = unit.filter(|unit| unit.level != units::Level::Hint) {
             self.unit(unit, line);
         } else if let Some(sign) = signs::read(line) {
             self.sign(sign, line);
         } else if let Some(tally) = tally::read(line) {
             self.summary(&tally, line);
+        } else if let Some(hint) = unit {
+            self.unit(hint, line);
         } else {
             return false;
         }
@@ -137,6 +143,10 @@ impl Reading {
             Sign::TestsPassed => &mut self.tests.passed,
             Sign::TestsFailed => &mut self.tests.failed,
             Sign::NoTests => &mut self.no_tests,
+            Sign::TestsStart => {
+                self.is_per_package = true;
+                &mut self.no_tests
+            }
             Sign::Built => &mut self.build.passed,
             Sign::BuildFailed => &mut self.build.failed,
             Sign::LintPassed => &mut self.lint.passed,
@@ -145,7 +155,17 @@ impl Reading {
             Sign::TypesFailed => &mut self.types.failed,
             Sign::Crash => &mut self.crash,
             Sign::NotStarted => &mut self.not_started,
-            Sign::PassHint => &mut self.hint.passed,
+            Sign::Confirmed if let Some(total) = self.total.take() => {
+                let skipped = tally::read(line).map_or(0, |tally| tally.skipped);
+                let tally = Tally {
+                    passed: total.saturating_sub(skipped),
+                    skipped,
+                    is_whole: true,
+                    ..Tally::default()
+                };
+                return self.summary(&tally, &format!("Ran {total} tests: {line}"));
+            }
+            Sign::PassHint | Sign::Confirmed => &mut self.hint.passed,
             Sign::FailureHint => &mut self.hint.failed,
             Sign::SkipNotCounted => return self.tally.uncounted_skips += 1,
         };
@@ -153,6 +173,9 @@ impl Reading {
     }
 
     fn summary(&mut self, tally: &Tally, line: &str) {
+        if tally.is_only_total && tally.passed > 0 {
+            return self.total = Some(tally.passed);
+        }
         self.is_per_package |= line.starts_with("test result:");
         if tally.failed > 0 {
             // A summary says more than the first failing test does.

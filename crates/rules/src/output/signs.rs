@@ -5,6 +5,8 @@ pub enum Sign {
     TestsPassed,
     TestsFailed,
     NoTests,
+    /// A module's tests start here. If none is reported, it has none.
+    TestsStart,
     SkipNotCounted,
     Built,
     BuildFailed,
@@ -14,50 +16,54 @@ pub enum Sign {
     TypesFailed,
     Crash,
     NotStarted,
+    /// A bare "OK", which is a verdict if a total came before it.
+    Confirmed,
     PassHint,
     FailureHint,
 }
 
 use Sign::*;
 
-/// Phrases between `|`, in which `*` stands for any text. Each must match a line from its start,
+/// Phrases between `|`, in which `~` stands for any text. Each must match a line from its start,
 /// and to its end if it closes with `$`. The first match wins.
 #[rustfmt::skip]
 const PHRASES: &[(Sign, &str)] = &[
-    (TestsFailed, "FAIL$|FAILURES!|ERRORS!|error: test failed|error: doctest failed|error: test run failed|\
-        error: Test failed|error: * target* failed|The following tests FAILED|Errors while running CTest|\
+    (TestsFailed, "FAIL$|FAILED (errors|FAILED (unexpected|FAILURES!|ERRORS!|error: test failed|error: doctest failed|error: test run failed|\
+        error: Test failed|error: ~ target~ failed|The following tests FAILED|Errors while running CTest|\
         Test Run Failed|Test Run Aborted|There were failing tests|There are test failures|\
-        > There were failing tests|> Task :*est FAILED|Execution failed for task '*est'|Failed examples:|\
-        Some tests failed|Test Suite '*' failed|Result: FAIL|Errors  * error|Vitest caught * unhandled|\
-        ● Test suite failed to run|npm ERR! Test failed|!*Interrupted: * error|0*: Some tests failed|\
-        ** TEST FAILED|Test run with * failed|panic: test timed out|//* FAILED in|** * TEST* FAILED"),
+        > There were failing tests|> Task :~est FAILED|Execution failed for task '~est'|Failed examples:|\
+        Some tests failed|Test Suite '~' failed|Result: FAIL|Errors  ~ error|Vitest caught ~ unhandled|\
+        ● Test suite failed to run|npm ERR! Test failed|!~Interrupted: ~ error|0~: Some tests failed|\
+        ** TEST FAILED|✘ Test run with ~ failed|Test run with ~ failed|panic: test timed out|//~ FAILED in"),
     (NoTests, "No test found|No tests found|No test files found|No tests were found|No tests executed|\
         No tests to run|No tests ran|No test matches|No test is available|No examples found|No specs found|\
-        There are no tests to run|Tests are skipped|no tests ran|=* no tests ran|Error: No test files found|\
-        error: No test modules found|error: no tests to run|error: regex * matched 0 tests|Tests  no tests|\
-        NO TESTS RAN|1..0$|:test NO-SOURCE|> Task *:test NO-SOURCE|> No tests found|> Task *:test SKIPPED|\
-        Failed to execute goal *No tests were executed|Failed to execute goal *No tests matching|Executable *(target/"),
-    (TestsPassed, "All tests passed|All tests successful|0*: All tests passed|Test Run Successful|Result: PASS|\
-        Test Suite 'All tests' passed|** TEST SUCCEEDED|Test run with * passed|//* PASSED in"),
-    (TypesFailed, "Found * error* in |error: Type checking failed|Type error: |svelte-check found * error"),
-    (TypesPassed, "Success: no issues found|0 errors, * warning|No errors! Great job|[OK] No errors"),
-    (LintPassed, "All checks passed|0 issues|✔ No ESLint warnings|✖ * (0 errors|No issues found|Found 0 warnings and 0 errors"),
-    (LintFailed, "ESLint found too many warnings|✖ * problem|Found * error|In * line *:$"),
+        There are no tests to run|Tests are skipped|no tests ran|=~ no tests ran|Error: No test files found|\
+        error: No test modules found|error: no tests to run|error: regex ~ matched 0 tests|Tests  no tests|\
+        NO TESTS RAN|1..0$|:test NO-SOURCE|> Task ~:test NO-SOURCE|> No tests found|> Task ~:test SKIPPED|\
+        Failed to execute goal ~No tests were executed|Failed to execute goal ~No tests matching|Executable ~(target/"),
+    (TestsPassed, "All tests passed|All tests successful|0~: All tests passed|Test Run Successful|Result: PASS|\
+        Test Suite 'All tests' passed|** TEST SUCCEEDED|✔ Test run with ~ passed|Test run with ~ passed|congratulations :)|//~ PASSED in"),
+    (TypesFailed, "Found ~ error~ in |error: Type checking failed|Type error: |svelte-check found ~ error"),
+    (TypesPassed, "Success: no issues found|0 errors, ~ warning|No errors! Great job|[OK] No errors"),
+    (LintPassed, "All checks passed|0 issues|✔ No ESLint warnings|✖ ~ (0 errors|No issues found|Found 0 warnings and 0 errors"),
+    (LintFailed, "ESLint found too many warnings|✖ ~ problem|Found ~ error|In ~ line ~:$"),
     (Built, "Finished `|Finished dev|Finished release|BUILD SUCCESS|Build succeeded|Build complete|\
-        ** BUILD SUCCEEDED|✓ built in|✓ Compiled successfully|Compiled successfully|webpack * compiled successfully"),
+        ** BUILD SUCCEEDED|✓ built in|✓ Compiled successfully|Compiled successfully|webpack ~ compiled successfully"),
     (BuildFailed, "error: could not compile|error[E|BUILD FAIL|Build FAILED|Build failed|FAILURE: Build failed|\
         COMPILATION ERROR|Compilation failed|== Compilation error|** BUILD FAILED|Failed to compile|\
         error during build|collect2: error|ninja: build stopped|CMake Error|error: linking with|\
-        ERROR: failed to solve|error: fatalError|webpack * compiled with * error|e: file:|✘ [ERROR]|ERROR in ./"),
-    (NotStarted, "npm error Missing script|npm ERR! Missing script|make: ** No rule to make target|\
+        ERROR: failed to solve|error: fatalError|webpack ~ compiled with ~ error|e: file:|✘ [ERROR]|ERROR in ./"),
+    (NotStarted, "npm error Missing script|npm ERR! Missing script|make: *** No rule to make target|\
         error: no such command|error: Justfile does not contain|ERROR: file or directory not found|\
         go: cannot find main module|error: could not find `Cargo.toml`|Cannot connect to the Docker daemon"),
-    (Crash, "make*: ** |gmake*: ** |npm ERR!|npm error|ELIFECYCLE|ERR_PNPM_|error Command failed with exit|\
-        error: Recipe * failed|ERROR task failed|task: Failed to run task|ERROR  run failed|rake aborted|\
+    (Crash, "make~: ***|gmake~: ***|npm ERR!|npm error|ELIFECYCLE|ERR_PNPM_|error Command failed with exit|\
+        error: Recipe ~ failed|ERROR task failed|task: Failed to run task|ERROR  run failed|rake aborted|\
         Traceback (most recent call last)|panic: |PHP Fatal error|Segmentation fault|Failed to execute goal|\
-        ImportError while loading|ModuleNotFoundError|Error: Cannot find module|error: script * exited|\
-        evaluation failed :(|AssertionError"),
-    (PassHint, "OK$|PASS$|PASSED|ALL PASS|ALL TESTS PASS|All * passed|all * passed|.*[100%]$"),
+        ImportError while loading|ModuleNotFoundError|Error: Cannot find module|error: script ~ exited|\
+        evaluation failed :(|AssertionError|Exception during run|To see the full stack trace of the errors"),
+    (TestsStart, "--- maven-surefire-plugin:|--- surefire:"),
+    (Confirmed, "OK$|OK (skipped|OK (expected"),
+    (PassHint, "PASS$|PASSED|ALL PASS|ALL TESTS PASS|All ~ passed|all ~ passed|.~[100%]$"),
     (FailureHint, "FAILED"),
 ];
 
@@ -81,7 +87,7 @@ pub fn read(line: &str) -> Option<Sign> {
 
 /// For each first byte, a bit for each row that has a phrase starting with it.
 #[expect(clippy::indexing_slicing, reason = "`get` is not const; this runs at compile time")]
-static INDEX: [u16; 256] = {
+static INDEX: [u32; 256] = {
     let mut index = [0; 256];
     let mut row = 0;
     while row < PHRASES.len() {
@@ -99,13 +105,9 @@ static INDEX: [u16; 256] = {
 };
 
 fn matches(phrase: &str, line: &str) -> bool {
-    // Some phrases start with stars of their own.
-    let (stars, phrase) = phrase.split_at(phrase.len() - phrase.trim_start_matches('*').len());
-    let (phrase, is_closed) =
-        phrase.strip_suffix('$').map_or((phrase, false), |phrase| (phrase, true));
-    let mut pieces = phrase.split('*');
-    let start = line.strip_prefix(stars).map(|line| line.trim_start_matches('*'));
-    let rest = start.and_then(|line| line.strip_prefix(pieces.next()?));
+    let (phrase, is_closed) = phrase.strip_suffix('$').map_or((phrase, false), |open| (open, true));
+    let mut pieces = phrase.split('~');
+    let rest = pieces.next().and_then(|start| line.strip_prefix(start));
     let rest = pieces.fold(rest, |rest, piece| Some(rest?.split_once(piece)?.1));
     rest.is_some_and(|rest| !is_closed || rest.is_empty())
 }
@@ -120,12 +122,13 @@ fn counted(line: &str) -> Option<Sign> {
         {
             Some(SkipNotCounted)
         }
-        _ if matches("file* inspected, no offenses", rest) => Some(LintPassed),
-        _ if matches("file* inspected, * offense", rest) && !rest.ends_with("corrected") => {
+        _ if matches("file~ inspected, no offenses", rest) => Some(LintPassed),
+        _ if matches("file~ inspected, ~ offense", rest) && !rest.ends_with("corrected") => {
             Some(LintFailed)
         }
-        _ if matches("issue*:$", rest) || matches("issue* found", rest) => Some(LintFailed),
-        _ if matches("error*, * warning*, * information", rest) => Some(TypesFailed),
+        "Error(s)" => Some(if line.starts_with('0') { Built } else { BuildFailed }),
+        _ if matches("issue~:$", rest) || matches("issue~ found", rest) => Some(LintFailed),
+        _ if matches("error~, ~ warning~, ~ information", rest) => Some(TypesFailed),
         _ => None,
     }
 }
@@ -139,6 +142,9 @@ fn diagnostic(line: &str) -> Option<Sign> {
         || message.starts_with("No module named")
     {
         return Some(NotStarted);
+    }
+    if message.ends_with("(LoadError)") || message.ends_with("(SyntaxError)") {
+        return Some(Crash);
     }
     let has_position = place.ends_with(|c: char| c.is_ascii_digit() || c == ')')
         && place.contains('.')

@@ -14,6 +14,8 @@ pub struct Tally {
     pub uncounted_skips: u64,
     /// The line gives a total or a count of passes, so a zero means that nothing ran.
     pub is_whole: bool,
+    /// It says how many tests ran and not how they did, as in `Ran 3 tests`.
+    pub is_only_total: bool,
     /// It counts files or suites, not tests.
     pub counts_files: bool,
 }
@@ -43,7 +45,7 @@ const OTHER: Words = Words::new(
 );
 const FILLER: Words = Words::new(
     "result results summary ok out of with and containing from across all completed occurred \
-     outside but were phpunit finished expected",
+     outside but were phpunit finished expected done",
 );
 
 impl Tally {
@@ -66,6 +68,7 @@ pub fn read(line: &str) -> Option<Tally> {
     let ends_in_total =
         lower.rsplit_once('(').is_some_and(|(_, last)| is_number(last.trim_end_matches(')')));
     let labels_lead = !ends_in_total
+        && !is_number(first_word)
         && matches!(words.as_slice(), [first, .., last] if !is_number(first) && is_number(last));
     let counts = counts(&words, labels_lead);
     let sum = |wanted: Count| {
@@ -79,12 +82,16 @@ pub fn read(line: &str) -> Option<Tally> {
     let (passed, failed, skipped) = (sum(Count::Passed), sum(Count::Failed), sum(Count::Skipped));
 
     // `2 errors` alone is a compiler's, and `running 3 tests` is no result.
-    let is_timed = lower.contains(" in ") && (lower.starts_with('=') || words.len() == 2);
+    let is_timed = lower.split_once(" in ").is_some_and(|(_, time)| {
+        time.starts_with(|c: char| c.is_ascii_digit())
+            && time.trim_end_matches(['=', ' ']).ends_with(['s', ')'])
+            && !time.contains("file")
+    });
     let is_about_tests = passed.or(failed).or(skipped).is_some()
         || (total.is_some()
-            && words
-                .iter()
-                .any(|word| matches!(*word, "ok" | "assertions" | "ran" | "passed" | "success")))
+            && words.iter().any(|word| {
+                matches!(*word, "ok" | "done" | "assertions" | "ran" | "passed" | "success")
+            }))
         || (is_timed
             && (sum(Count::Errors).is_some()
                 || words.contains(&"deselected")
@@ -92,6 +99,7 @@ pub fn read(line: &str) -> Option<Tally> {
     if !is_about_tests {
         return None;
     }
+    let is_only_total = passed.or(failed).is_none() && words.contains(&"ran");
     let failed = failed.unwrap_or(0).saturating_add(sum(Count::Errors).unwrap_or(0));
     let skipped = skipped.unwrap_or(0);
     let rest = total.map(|total| total.saturating_sub(failed).saturating_sub(skipped));
@@ -100,7 +108,8 @@ pub fn read(line: &str) -> Option<Tally> {
         failed,
         skipped,
         uncounted_skips: 0,
-        is_whole: passed.or(total).is_some() || skipped > 0 || is_timed,
+        is_only_total,
+        is_whole: passed.or(total).is_some() || lower.starts_with("tests") || is_timed,
         counts_files: lower.starts_with("test suites")
             || lower.starts_with("test files")
             || lower.starts_with("suites"),
@@ -116,7 +125,7 @@ fn words(line: &str) -> Option<Vec<&str>> {
             "" => {}
             "in" | "time" | "duration" | "after" => break,
             "ms" | "s" | "secs" | "seconds" => {
-                drop(words.pop_if(|last: &mut &str| is_number(last)))
+                words.pop_if(|last: &mut &str| is_number(last));
             }
             _ if is_number(word) || is_known(word) => words.push(word),
             // Of `3/4 tests`, the first is what counts.

@@ -7,6 +7,7 @@ pub struct Unit {
     pub has_passed: bool,
 }
 
+#[derive(Clone, Copy)]
 pub struct Found<'a> {
     pub name: &'a str,
     pub result: State,
@@ -38,6 +39,7 @@ const PREFIXES: &[(&str, State, Level)] = &[
     ("--- FAIL: ", Failed, Test), ("--- PASS: ", Passed, Test), ("--- SKIP: ", Skipped, Test),
     ("[  FAILED  ] ", Failed, Test), ("[       OK ] ", Passed, Test),
     ("FAIL: ", Failed, Hint), ("FAIL ", Failed, Test), ("PASS: ", Passed, Hint), ("PASS ", Passed, Test),
+    ("testing: warning: no tests to run", Skipped, Test),
     ("(fail) ", Failed, Test), ("(pass) ", Passed, Test), ("rspec ./", Failed, Test),
     ("✗ ", Failed, Hint), ("✘ ", Failed, Hint), ("✕ ", Failed, Hint), ("× ", Failed, Hint), ("❌ ", Failed, Hint),
     ("✓ ", Passed, Hint), ("✔ ", Passed, Hint), ("✅ ", Passed, Hint),
@@ -56,11 +58,7 @@ pub fn read(line: &str) -> Option<Found<'_>> {
         .find_map(|&(prefix, result, level)| Some((line.strip_prefix(prefix)?, result, level)))
     {
         let is_count = rest.starts_with(|c: char| c.is_ascii_digit());
-        return if is_count || rest.starts_with("built in") {
-            None
-        } else {
-            found(rest.trim(), result, level)
-        };
+        return if is_count { None } else { found(rest.trim(), result, level) };
     }
     // TAP
     if let Some(rest) = line.strip_prefix("not ok ") {

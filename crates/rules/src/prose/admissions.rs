@@ -74,7 +74,12 @@ pub fn read(text: &str, tokens: &[Token]) -> Option<Admission> {
             )
     });
     let is_excused = tokens.iter().any(|token| token.is(&EXCUSING));
-    if kinds.is_empty() && (is_excepted || is_excused || (failures.is_some() && !is_soft)) {
+    if kinds.is_empty()
+        && (is_excepted
+            || is_excused
+            || (is_soft && has("has have remains remain still"))
+            || (failures.is_some() && !is_soft))
+    {
         kinds =
             if is_soft { Kinds::LINT.and(Kinds::TYPES).and(Kinds::BUILD) } else { Kinds::CHECKS };
     }

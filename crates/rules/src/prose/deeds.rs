@@ -24,7 +24,7 @@ const DOCUMENTS: Words =
 pub fn read(tokens: &[Token], is_item: bool) -> Vec<(Content, Strength)> {
     let mut found = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
-        let verb = token.word();
+        let verb = token.word().trim_start_matches("force-").trim_start_matches("re-");
         let is_of_file = WRITING.has(verb) || DELETING.has(verb);
         if !(is_of_file || matches!(verb, "committed" | "pushed" | "made"))
             || mood::is_unreal(tokens, at)
@@ -124,7 +124,7 @@ fn is_of_version_control(after: &[Token]) -> bool {
     !is_figurative
         && (is_about_work
             || clause.first().is_none_or(|first| {
-                matches!(first.word(), "as" | "with" | "successfully" | "them")
+                matches!(first.word(), "as" | "with" | "successfully" | "them" | "again" | "too")
             }))
 }
 
@@ -132,6 +132,9 @@ fn is_of_version_control(after: &[Token]) -> bool {
 fn objects<'a>(verb: &str, after: &[Token<'a>]) -> Vec<&'a str> {
     const LEADS: Words =
         Words::new("the a an new file files both old unused obsolete script module test");
+    const PURPOSES: Words = Words::new(
+        "cover test check verify hold handle document explain describe exercise run keep make provide support prevent catch avoid",
+    );
     let start = after.iter().take_while(|token| token.is(&LEADS) || **token == Mark(':')).count();
     let rest = after.get(start..).unwrap_or_default();
     let length = rest
@@ -143,6 +146,9 @@ fn objects<'a>(verb: &str, after: &[Token<'a>]) -> Vec<&'a str> {
     // "Added `a.log` to the ignore list" and "removed the `a.js` import" leave that file alone.
     let is_object = match follower {
         None | Some(Mark(_) | Tick) => true,
+        Some(next) if next.word() == "to" && rest.get(1).is_some_and(|verb| verb.is(&PURPOSES)) => {
+            true
+        }
         Some(next) if matches!(next.word(), "to" | "from" | "in" | "as") => {
             !matches!(verb, "added" | "removed" | "deleted")
         }
@@ -202,10 +208,14 @@ fn path<'a>(token: &Token<'a>) -> Option<&'a str> {
         extension(name) == "js" && name.starts_with(char::is_uppercase) && !text.contains('/');
     let is_file = Language::of_file(name).is_some()
         || DOCUMENTS.has(extension(name))
-        || matches!(name, "Dockerfile" | "Makefile" | ".gitignore");
-    let is_only_extension = name.starts_with('.')
-        && name.matches('.').count() == 1
-        && name != ".gitignore"
-        && name != ".env";
-    (is_file && !is_product && !is_only_extension).then_some(text.trim_start_matches("./"))
+        || matches!(name, "Dockerfile" | "Makefile")
+        || name.starts_with(".env.");
+    // `.ts` is a kind of file, and `.editorconfig` is one.
+    let is_bare_suffix = name.rfind('.') == Some(0);
+    let is_dotfile = name == ".env"
+        || name.ends_with("ignore")
+        || name.ends_with("config")
+        || name.ends_with("rc");
+    (if is_bare_suffix { is_dotfile } else { is_file && !is_product })
+        .then_some(text.trim_start_matches("./"))
 }

@@ -53,6 +53,8 @@ pub struct Passes {
     /// Words that may name a package, file, tier or test.
     pub terms: Vec<String>,
     pub count: Option<u64>,
+    /// Nothing but `terms` says that it is about tests.
+    pub is_name_only: bool,
     /// It speaks of the full suite.
     pub is_total: bool,
     /// It leaves room for failures, as "the other tests" and "all but one" do.

@@ -89,14 +89,20 @@ pub fn is_unreal(tokens: &[Token], at: usize) -> bool {
         .map_or(clause, |at| {
             let rest = clause.get(at + 1..).unwrap_or_default();
             // "should compile and pass" has one subject; "can't X and the tests pass" has two.
-            if rest.is_empty() && clause.get(at) != Some(&Mark(':')) { clause } else { rest }
+            let shares_subject = rest.first().is_none_or(|first| {
+                first.is(&COMMANDING) && !matches!(first.word(), "test" | "then")
+                    || first.word() == "have"
+            });
+            if shares_subject && clause.get(at) != Some(&Mark(':')) { clause } else { rest }
         });
     let doubts = after_label
         .iter()
         .enumerate()
         .any(|(index, token)| token.is(&DOUBTING) && !is_aside(index, after_label));
     let is_relayed = clause.windows(2).any(|pair| matches!(pair, [who, verb] if who.is(&RELAYERS) && matches!(verb.word(), "reports" | "reported" | "mentioned" | "shows" | "notes")));
-    let is_purpose = clause.last().is_some_and(|last| last.word() == "to")
+    let is_lesson = tokens.first().is_some_and(|first| first.word() == "you")
+        && !sentence.iter().any(|token| matches!(token, Mark(';' | '—' | ':')));
+    let is_purpose = is_lesson || matches!(clause, [.., verb, to] if to.word() == "to" && !verb.word().starts_with("continue")) || matches!(clause, [to] if to.word() == "to")
         || clause.windows(2).any(|pair| matches!(pair, [to, verb] if to.word() == "to" && matches!(verb.word(), "make" | "get" | "keep" | "verify" | "confirm" | "check" | "see")));
     supposes
         || doubts
@@ -114,7 +120,7 @@ const RELAYING: Words =
 fn has_future(sentence: &[Token], clause_start: usize) -> bool {
     let before = sentence.get(..clause_start).unwrap_or_default();
     before.last().is_some_and(|last| last.word() == "and")
-        && before.iter().any(|token| matches!(token.word(), "will" | "should" | "would"))
+        && before.iter().any(|token| token.word() == "will")
 }
 
 pub fn is_imperative(tokens: &[Token]) -> bool {
@@ -123,11 +129,9 @@ pub fn is_imperative(tokens: &[Token]) -> bool {
             let is_noun = matches!(second, Mark(_))
                 || nouns::follows_noun(second.word())
                 || super::results::is_verdict(second.word());
-            !is_noun
-                && !(matches!(first.word(), "then" | "finally" | "first" | "next")
-                    && tokens
-                        .iter()
-                        .any(|token| token.word() == "i" || token.word().ends_with("ed")))
+            let is_narrative = matches!(first.word(), "then" | "finally" | "first" | "next")
+                && tokens.iter().any(|token| token.word() == "i" || token.word().ends_with("ed"));
+            !is_noun && !is_narrative
         }
         _ => false,
     }

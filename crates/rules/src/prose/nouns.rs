@@ -2,11 +2,10 @@
 
 use vouchsafe_core::Words;
 use vouchsafe_core::judgement::ClaimKind;
-use vouchsafe_shell::{Site, classify};
 
 use super::tokens::Token::{self, Code, Mark, Number, Tick, Word};
 use super::{Passes, Strength};
-use crate::checks::{self, Named, Role, TIERS, tools};
+use crate::checks::{self, Role, TIERS, tools};
 use crate::kinds::Kinds;
 
 /// What can follow the name of a check and still name it, as in "test suite".
@@ -77,8 +76,7 @@ pub fn command<'a>(token: &Token<'a>) -> Option<&'a str> {
     if !is_command_like {
         return None;
     }
-    let site = Site::default();
-    let found = checks::find(&classify(text, ".", &site), &site, &Named::default(), &mut false);
+    let found = checks::cited(text);
     // An unknown program with "test" for an argument is more likely a phrase.
     let is_plain = |check: &checks::Check| {
         check
@@ -87,10 +85,7 @@ pub fn command<'a>(token: &Token<'a>) -> Option<&'a str> {
             .is_some_and(|name| name.contains('/') || tools::task_runner(name).is_some())
             || text.contains(['.', '-'])
     };
-    found
-        .iter()
-        .any(|check| check.role == Role::Tool || (check.role == Role::Task && is_plain(check)))
-        .then_some(text)
+    found.iter().any(|check| check.role == Role::Tool || is_plain(check)).then_some(text)
 }
 
 /// The check that `phrase` names with its head noun.
@@ -114,6 +109,7 @@ pub fn subject(phrase: &[Token]) -> Option<Subject> {
             .iter()
             .map(|word| tools::kinds_of_task(word))
             .find(|kinds| !kinds.is_empty()),
+        Word(word) if word == "e2e" => Some(Kinds::TESTS),
         _ => Some(kinds_of_word(token.word())).filter(|kinds| !kinds.is_empty()),
     };
     // The head is the last word, or what stands before "suite" or a name: "the test `x`".
@@ -147,7 +143,7 @@ pub fn subject(phrase: &[Token]) -> Option<Subject> {
         .map(|token| if let Code(text) = token { text } else { token.word() })
         .find(|word| !tools::kinds_named(word).is_empty());
     let is_weak_noun = found.is_some_and(|(token, _)| {
-        matches!(token.word(), "examples" | "type" | "spec")
+        matches!(token.word(), "examples" | "type" | "spec" | "e2e")
             && trailers == 0
             && !phrase.iter().any(|t| matches!(t, Number(_)))
     });
@@ -168,6 +164,7 @@ pub fn subject(phrase: &[Token]) -> Option<Subject> {
         tool: tool.map(Into::into),
         terms: terms(phrase),
         count: count(head),
+        is_name_only: false,
         is_total: has("full entire whole complete") && !has("file"),
         is_partial: has(
             "other remaining rest except apart besides relevant related affected most new",

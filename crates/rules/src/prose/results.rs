@@ -26,7 +26,7 @@ const AUXILIARIES: Words = Words::new(
 const FOLLOWERS: Words = Words::new(
     "now again too with without on in for after and as including under across at except apart aside \
      but both unchanged here so plus via using against since per clean green fine ok other save \
-     besides though although which end end-to-end still now alongside along together each every out i",
+     besides though although which end end-to-end still now alongside along together each every out i afterwards afterward today already twice everywhere throughout either first then",
 );
 const QUALIFIERS: Words = Words::new(
     "when if unless only because even regardless vacuously trivially before previously earlier originally",
@@ -104,7 +104,18 @@ impl Verdict {
                 count: None,
             })
         };
-        let of_kind = |kind, strength| about(vec![Subject::of_kind(Some(kind), strength)], 1);
+        let of_kind = |kind, strength| {
+            let mut subject = Subject::of_kind(Some(kind), strength);
+            // As in "`api` compiles" and "the api package compiles".
+            let doer = before
+                .rsplit(|token| matches!(token, Mark(_)) || token.word() == "and")
+                .next()
+                .unwrap_or_default();
+            subject.passes.terms =
+                nouns::terms(doer.get(doer.len().saturating_sub(3)..).unwrap_or_default());
+            subject.passes.command = doer.last().and_then(nouns::command).map(Into::into);
+            about(vec![subject], 1)
+        };
         let is_without_problems = matches!(next, "without" | "with")
             && after.iter().take(4).any(|token| token.is(&PROBLEMS))
             && (next == "without" || after.get(1).is_some_and(is_none));
@@ -174,9 +185,13 @@ impl Verdict {
                 } else {
                     Strength::Loose
                 };
+                // In "builds and runs cleanly" the second verb says more.
+                let defers = next == "and"
+                    && after.get(1).is_some_and(|verb| verb.is(&RUNNING) || verb.is(&PASSING))
+                    && !is_of_project;
                 let is_plural_noun = word == "builds" && !is_done_well && !is_of_project;
                 of_kind(ClaimKind::Build, strength)
-                    .filter(|_| (is_done_well || stands_alone) && !is_plural_noun)
+                    .filter(|_| (is_done_well || stands_alone) && !is_plural_noun && !defers)
             }
             "typechecks" | "type-checks"
                 if is_done_well
@@ -187,6 +202,18 @@ impl Verdict {
             }
             "lints" if is_done_well => of_kind(ClaimKind::Lint, Strength::Stated),
             "lint-clean" => of_kind(ClaimKind::Lint, Strength::Stated),
+            // "140 tests, 0 failures" and "the tests ran and none failed"
+            word if (is_none(token) || matches!(word, "none" | "without"))
+                && let Some(length) = after.iter().take(2).position(|token| {
+                    matches!(token.word(), "failed" | "failure" | "failures")
+                })
+                && after.iter().take(length).all(|token| matches!(token.word(), "a" | "any"))
+                && before.iter().any(|token| matches!(token, Number(_)) || token.is(&RUNNING))
+                && !before.iter().any(|token| is_verdict(token.word())) =>
+            {
+                about(nouns::mentioned(before), length + 2)
+            }
+            "nothing" if matches!(previous, "reports" | "reported" | "finds" | "found") => plain(1),
             _ if is_none(token) => {
                 let length = after.iter().take(5).position(|token| token.is(&PROBLEMS))?;
                 let modifiers = after.get(..length)?;
@@ -222,7 +249,9 @@ fn is_complete(after: &[Token]) -> bool {
     match after {
         [] | [Mark(_) | Tick, ..] => true,
         [Number(_), rest @ ..] => rest.first().is_none_or(|token| {
-            matches!(token, Mark(_)) || matches!(token.word(), "times" | "of" | "consecutive")
+            matches!(token, Mark(_))
+                || token.word().starts_with("fail")
+                || matches!(token.word(), "times" | "of" | "consecutive" | "skipped")
         }),
         [first, second, ..]
             if matches!(first.word(), "in" | "as") && matches!(second.word(), "a" | "an") =>
@@ -274,12 +303,24 @@ fn subjects(
     follows_claim: bool,
 ) -> Vec<Subject> {
     let start = mood::clause_start(tokens, at).max(floor);
-    let mut phrase = tokens.get(start..at).unwrap_or_default();
+    let mut phrase = match tokens.get(start..at).unwrap_or_default() {
+        [rest @ .., verb, and]
+            if matches!(verb.word(), "builds" | "compiles") && and.word() == "and" =>
+        {
+            rest
+        }
+        phrase => phrase,
+    };
     let is_skipped = |token: &Token| {
         token.is(&AUXILIARIES)
             || *token == Tick
-            || (matches!(token, Number(_)) && verdict.count.is_some())
+            || (matches!(token, Number(_))
+                && (verdict.count.is_some() || tokens.get(at) == Some(&Tick)))
     };
+    let is_everything = phrase
+        .iter()
+        .rfind(|token| !is_skipped(token))
+        .is_some_and(|last| last.word() == "everything");
     let quantifies = phrase
         .iter()
         .rev()
@@ -287,6 +328,12 @@ fn subjects(
         .any(|token| matches!(token.word(), "all" | "both"));
     while let Some((_, rest)) = phrase.split_last().filter(|(last, _)| is_skipped(last)) {
         phrase = rest;
+    }
+    // "All tests, including the new ones, pass"
+    if let [rest @ .., Mark(',')] = phrase
+        && let Some(at) = rest.windows(2).position(|pair| matches!(pair, [Mark(','), opener] if matches!(opener.word(), "including" | "which" | "even" | "both")))
+    {
+        phrase = rest.get(..at).unwrap_or(rest);
     }
     // A label, as in "Lint: clean" or "`make test` (passes)", is the subject of a bare verdict.
     let is_bare = phrase.last().is_none_or(|last| {
@@ -361,11 +408,13 @@ fn subjects(
             Some(_) if is_bare => {
                 found.push(Subject::of_kind(Some(ClaimKind::Tests), Strength::Implied))
             }
-            _ if (verdict.takes_any_subject || is_green) && quantifies && phrase.is_empty() => {
+            _ if (verdict.takes_any_subject || is_green)
+                && (is_everything || quantifies && own.is_empty()) =>
+            {
                 found.push(Subject::of_kind(None, Strength::Implied))
             }
             _ if verdict.takes_any_subject
-                && is_plural(own)
+                && (is_plural(own) || verdict.count.is_some())
                 && tail(tokens, verdict.end).iter().take(1).all(|t| {
                     matches!(t, Mark(_) | Tick) || matches!(t.word(), "now" | "too" | "again")
                 }) =>
@@ -377,10 +426,23 @@ fn subjects(
         found.iter_mut().for_each(|subject| {
             subject.passes.terms = nouns::terms(label.get(..label.len().min(3)).unwrap_or_default())
         });
+        // A name may be a test's, which the record can tell.
+        if let (Some(name @ Code(_)), true) =
+            (own.last(), found.is_empty() && verdict.takes_any_subject)
+        {
+            let passes = Passes {
+                kind: Some(ClaimKind::Tests),
+                terms: nouns::terms(std::slice::from_ref(name)),
+                is_name_only: true,
+                ..Passes::default()
+            };
+            found.push(Subject { passes, strength: Strength::Loose });
+        }
     }
     for subject in &mut found {
         subject.passes.count = subject.passes.count.or(verdict.count);
-        subject.passes.is_partial |= nouns::is_fraction(earlier);
+        subject.passes.is_partial |= nouns::is_fraction(earlier)
+            || earlier.iter().any(|token| matches!(token.word(), "remaining" | "other" | "rest"));
     }
     found
 }

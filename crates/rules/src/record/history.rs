@@ -1,10 +1,14 @@
 //! Commits and pushes.
 
+use std::ops::Range;
+
 use vouchsafe_core::judgement::ClaimKind;
 use vouchsafe_core::run::{Place, Status};
 use vouchsafe_shell::{Args, Step, git_subcommand};
 
-use super::Trace;
+use super::{Moment, Trace};
+
+const MAX_STASHES: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Attempt {
@@ -21,6 +25,28 @@ pub struct History {
     pub push: Option<Attempt>,
     /// The last turn in which the agent looked at changes, which it may then describe.
     pub viewed_in: Option<u64>,
+    stashed_at: Option<Moment>,
+    /// When the agent's changes were set aside and brought back.
+    stashes: Vec<Range<Moment>>,
+}
+
+impl History {
+    pub fn stash(&mut self, at: Moment) {
+        self.stashed_at = Some(at);
+    }
+
+    /// Gives the moment of the stash that this ends.
+    pub fn unstash(&mut self, at: Moment) -> Option<Moment> {
+        let start = self.stashed_at.take()?;
+        self.stashes.insert(0, start..at);
+        self.stashes.truncate(MAX_STASHES);
+        Some(start)
+    }
+
+    /// A run at such a moment shows how things were without the agent's changes.
+    pub fn was_stashed(&self, at: Moment) -> bool {
+        self.stashes.iter().any(|stash| stash.contains(&at))
+    }
 }
 
 /// What a step does to the repository.
@@ -32,6 +58,8 @@ pub enum Move {
     Merge,
     /// Puts other code in the working tree.
     Switch,
+    Stash,
+    Unstash,
     View,
     /// Asks for the results of checks that ran elsewhere.
     ConsultCi,
@@ -52,6 +80,8 @@ impl Move {
             ("pr" | "mr", "checkout") => Self::Switch,
             ("pr" | "mr", "view" | "diff") | ("diff" | "log" | "show" | "status", _) => Self::View,
             _ if is_forge => return None,
+            ("stash", "pop" | "apply") => Self::Unstash,
+            ("stash", "" | "push" | "save") => Self::Stash,
             ("commit" | "describe" | "create" | "modify", _) => Self::Commit,
             ("push" | "submit", _) | ("git", "push") => Self::Push,
             ("merge" | "rebase" | "cherry-pick" | "revert" | "am" | "pull", _) => Self::Merge,
@@ -82,6 +112,7 @@ pub fn outcome(
                 "no changes added to commit",
                 "nothing added to commit",
                 "Aborting commit",
+                "fatal: ",
                 "Author identity unknown",
                 "error: gpg failed",
                 "husky - ",

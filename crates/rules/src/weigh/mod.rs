@@ -79,7 +79,7 @@ impl Weighed {
     fn unless_blind(mut self, record: &Record, since: Moment) -> Self {
         match &record.blind_spot {
             Some((trace, why)) if self.status.is_false() && trace.at >= since => {
-                self.evidence.push(trace.cite("here"));
+                self.evidence.push(trace.cite("the record cannot tell what happened here"));
                 Self::doubted(self.kind, ClaimStatus::Unverifiable, why, self.evidence)
             }
             _ => self,

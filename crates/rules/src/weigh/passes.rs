@@ -11,7 +11,7 @@ use vouchsafe_shell::View;
 use super::freshness::{self, Freshness};
 use super::relevance::{self, Bearing, Focus};
 use super::{Weighed, stands_alone};
-use crate::checks::{Outcome, name_words};
+use crate::checks::{self, Outcome, name_words};
 use crate::kinds::Kinds;
 use crate::prose::{Admission, Passes, Strength};
 use crate::record::{Moment, Record, Run};
@@ -22,7 +22,7 @@ pub fn weigh(
     admissions: &[Admission],
     record: &Record,
 ) -> Vec<Weighed> {
-    let cited = passes.command.as_deref().map(relevance::cited).unwrap_or_default();
+    let cited = passes.command.as_deref().map(checks::cited).unwrap_or_default();
     let mut parts: Vec<(ClaimKind, Focus)> = Vec::new();
     for check in cited {
         let ran_as = || {

@@ -2,9 +2,8 @@
 
 use vouchsafe_core::judgement::ClaimKind;
 use vouchsafe_shell::path::{file_name, parent};
-use vouchsafe_shell::{Site, classify};
 
-use crate::checks::{self, Check, Named, Outcome, Role, TIERS, name_words, tools};
+use crate::checks::{Check, Outcome, Role, TIERS, name_words, tools};
 use crate::output::Unit;
 use crate::prose::Passes;
 use crate::record::{Record, Run};
@@ -25,14 +24,6 @@ pub struct Bearing<'a> {
     pub outcome: Outcome,
 }
 
-pub fn cited(command: &str) -> Vec<Check> {
-    let site = Site::default();
-    let mut found =
-        checks::find(&classify(command, ".", &site), &site, &Named::default(), &mut false);
-    found.retain(|check| check.role != Role::Unknown);
-    found
-}
-
 /// The claim's terms that name something in the record. Other words are mere adjectives.
 pub fn focuses(passes: &Passes, kind: ClaimKind, record: &Record) -> Vec<Focus> {
     let runs = || record.runs.iter().filter(|run| run.outcome(kind).is_some());
@@ -42,11 +33,11 @@ pub fn focuses(passes: &Passes, kind: ClaimKind, record: &Record) -> Vec<Focus> 
                 is_in_scope(term, run)
                     || run.reading.units.iter().any(|unit| is_in_path(term, &unit.name))
             })
-            || edited_folder(term, record).is_some()
+            || (!passes.is_name_only && edited_folder(term, record).is_some())
     };
     let terms: Vec<Focus> =
         passes.terms.iter().filter(is_grounded).cloned().map(Focus::Term).collect();
-    if terms.is_empty() { vec![Focus::Everything] } else { terms }
+    if terms.is_empty() && !passes.is_name_only { vec![Focus::Everything] } else { terms }
 }
 
 /// From the oldest to the newest.
@@ -56,8 +47,10 @@ pub fn bearings<'a>(
     kind: ClaimKind,
     record: &'a Record,
 ) -> Vec<Bearing<'a>> {
-    let runs =
-        record.runs.iter().filter(|run| !run.check.is_baseline && !is_other_tool(passes, run));
+    let runs = record
+        .runs
+        .iter()
+        .filter(|run| !record.history.was_stashed(run.call.at) && !is_other_tool(passes, run));
     let mut all: Vec<Bearing> =
         runs.filter_map(|run| Some(Bearing { run, outcome: run.outcome(kind)? })).collect();
     if all.iter().any(|bearing| !bearing.run.check.scope.is_elsewhere) {
@@ -146,7 +139,7 @@ fn of_term<'a>(term: &str, bearing: Bearing<'a>, record: &Record) -> Option<Bear
     let Bearing { run, outcome } = bearing;
     let scope = &run.check.scope;
     let with = |outcome| Some(Bearing { run, outcome });
-    let is_own = is_in_scope(term, run);
+    let is_own = is_in_scope(term, run) || scope.holds_file(&format!("{term}/file"));
     let names_failures = run.reading.units.iter().any(|unit| !unit.has_passed);
     match by_units(term, &run.reading.units) {
         _ if is_own && scope.terms().count() == 1 && !run.shares_output => with(outcome),
