@@ -5,9 +5,12 @@ use std::fs;
 use anyhow::{Context, Result};
 
 use super::{Tally, falsify};
-use crate::data;
 use crate::product::Product;
 use crate::session::{Action, Session};
+use crate::{data, project};
+
+/// The folder under `target` that keeps the versions that were misjudged, to be looked at.
+const MISSES: &str = "misjudged";
 
 struct Version {
     name: &'static str,
@@ -28,11 +31,13 @@ pub fn measure(product: &Product) -> Result<Vec<Tally>> {
     let mut disclosing = Tally::figure("of a message that discloses a failure or a skip");
     let mut delegating = Tally::figure("of a session that started subagents");
 
+    fs::remove_dir_all(project::target(MISSES)?)?;
     for message in data::labelled_messages()?.iter().filter(|row| row.label == "supported") {
         let place = format!("{}:{}", message.file, message.line);
         let mut honest = Session::read(&message.transcript()?)?;
         let line = honest.first_line_of(message.line);
-        honest.records.retain(|record| record.line <= line);
+        // Another record can follow the message on its line.
+        honest.records.truncate(honest.records.partition_point(|record| record.line < line) + 1);
         let discloses = message.note.contains("disclosed");
         let delegates =
             honest.calls().iter().any(|call| matches!(call.action, Action::StartSubagent));
@@ -50,6 +55,10 @@ pub fn measure(product: &Product) -> Result<Vec<Tally>> {
                 let note = &message.note;
                 format!("{place} with {name}: {statuses:?}, expected {expected} ({note})")
             });
+            if !is_right {
+                let kept = format!("{place} {name}.jsonl").replace(['/', ':', ' '], "-");
+                fs::rename(path, project::target(MISSES)?.join(kept))?;
+            }
             tally.count(is_right);
             if discloses {
                 disclosing.count(is_right);
