@@ -28,13 +28,13 @@ const ID_KEYS: [&str; 13] = [
     "uuid",
 ];
 
-/// JSON text cannot hold this character.
-const ID_START: &str = "\0";
+/// Marks where a repeat's number goes. JSON text cannot hold this character.
+const COPY_NUMBER: &str = "\0";
 
 /// A real session, kept as text so that the order and spelling of its fields stay real.
 pub struct Template {
     format: &'static str,
-    /// The text, split at the start of each id.
+    /// The text, split wherever a repeat's number goes.
     pieces: Vec<String>,
     tool_calls: usize,
 }
@@ -51,11 +51,14 @@ impl Template {
         let mut text = data::read(&transcript.path)?.trim_end().to_owned() + "\n";
         for key in ID_KEYS {
             let opening = format!("\"{key}\":\"");
-            text = text.replace(&opening, &format!("{opening}{ID_START}"));
+            text = text.replace(&opening, &format!("{opening}{COPY_NUMBER}"));
         }
+        // A web search has no id, so its time tells it apart: repeats get more decimals.
+        let end_of_time = r#"Z","type":"response_item""#;
+        text = text.replace(end_of_time, &format!("{COPY_NUMBER}{end_of_time}"));
         Ok(Self {
             format: transcript.format,
-            pieces: text.split(ID_START).map(String::from).collect(),
+            pieces: text.split(COPY_NUMBER).map(String::from).collect(),
             tool_calls: Session::read(&transcript.path)?.calls().len(),
         })
     }
@@ -90,7 +93,7 @@ impl Input {
         let mut input = Self { path, files: Vec::new(), bytes: 0, tool_calls: 0 };
         let mut skipped = 0;
         for (copy, template) in templates.iter().cycle().enumerate() {
-            let text = template.pieces.join(&format!("{copy:x}-"));
+            let text = template.pieces.join(&format!("{copy:05}"));
             if input.bytes + text.len() > bytes {
                 skipped += 1;
                 if skipped > templates.len() {
