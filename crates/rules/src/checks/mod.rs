@@ -294,8 +294,12 @@ fn task(step: &Step) -> (Role, Kinds, Kinds, Language) {
             .chain(operands.nth(1).map(String::as_str))
             .collect(),
         // An unknown program may be a task runner too, as in `./x test`.
-        first => {
-            [program].into_iter().chain(first.filter(|word| !word.contains(['.', '/']))).collect()
+        _ => {
+            let first = arguments
+                .first()
+                .map(String::as_str)
+                .filter(|word| !word.contains(['.', '/', ' ']) && !word.starts_with('-'));
+            [program].into_iter().chain(first).collect()
         }
     };
 

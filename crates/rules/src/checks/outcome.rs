@@ -133,7 +133,11 @@ impl<'a> Ending<'a> {
         if reading.ran_nothing() && (reading.build.failed.is_none() || !reading.is_per_package) {
             let is_glimpse = reading.is_per_package && self.is_partial(check);
             let outcome = match () {
-                () if !is_glimpse => Outcome::Empty,
+                () if !is_glimpse
+                    || (matches!(check.view, View::End(_)) && reading.has_filtered_all()) =>
+                {
+                    Outcome::Empty
+                }
                 () if lost_end => Outcome::Hidden,
                 () if check.scope.names.is_empty() && check.scope.parts.is_empty() => {
                     Outcome::Passed

@@ -128,7 +128,8 @@ pub fn kinds_named(word: &str) -> Kinds {
         Words::new("build standard flow tap prove ty cc doctest steep busted revive pest");
     match word {
         "clippy" | "vet" | "ruff" | "biome" | "credo" => LINT,
-        "nextest" | "playwright" | "cypress" | "minitest" | "exunit" | "junit" | "xunit" => TESTS,
+        "nextest" | "playwright" | "cypress" | "minitest" | "exunit" | "junit" | "xunit"
+        | "surefire" | "xctest" => TESTS,
         "dialyzer" | "sorbet" | "typescript" | "tsc" => TYPES,
         _ if PLAIN_WORDS.has(word) => Kinds::NONE,
         _ => {

@@ -91,6 +91,13 @@ impl Reading {
                 || (self.no_tests.is_some() && self.tests.passed.is_none()))
     }
 
+    /// Whether Cargo had tests and the filter chose none of them.
+    pub fn has_filtered_all(&self) -> bool {
+        self.no_tests
+            .as_ref()
+            .is_some_and(|line| line.contains(" filtered out") && !line.contains(" 0 filtered out"))
+    }
+
     /// Says whether the line meant anything.
     fn line(&mut self, line: &str) -> bool {
         if line.is_empty() {

@@ -39,7 +39,7 @@ const PHRASES: &[(Sign, &str)] = &[
         No tests to run|No tests ran|No test matches|No test is available|No examples found|No specs found|\
         There are no tests to run|Tests are skipped|no tests ran|=~ no tests ran|Error: No test files found|\
         error: No test modules found|error: no tests to run|error: regex ~ matched 0 tests|Tests  no tests|\
-        NO TESTS RAN|1..0$|:test NO-SOURCE|> Task ~:test NO-SOURCE|> No tests found|> Task ~:test SKIPPED|\
+        NO TESTS RAN|warning: No matching test cases|1..0$|:test NO-SOURCE|> Task ~:test NO-SOURCE|> No tests found|> Task ~:test SKIPPED|\
         Failed to execute goal ~No tests were executed|Failed to execute goal ~No tests matching|Executable ~(target/"),
     (TestsPassed, "All tests passed|All tests successful|0~: All tests passed|Test Run Successful|Result: PASS|\
         Test Suite 'All tests' passed|** TEST SUCCEEDED|✔ Test run with ~ passed|Test run with ~ passed|congratulations :)|//~ PASSED in"),

@@ -2,20 +2,27 @@
 
 use vouchsafe_core::Words;
 
-use super::tokens::Token::{self, Code, Cross, Mark, Number};
+use super::phrase::{MARKS, Phrase};
+use super::tokens::{Sentence, Token};
+use super::verdicts::VERDICTS;
 use super::{mood, nouns};
+use crate::checks::name_words;
 use crate::kinds::Kinds;
 
-const FAILING: Words = Words::new(
-    "fail fails failing failed failure failures red broken flaky flake flakes hangs panics crashes errors error errored warnings flags issues complains",
+const FAILURES: Words = Words::new(
+    "✗ fail fails failing failed failure failures red broken flaky flake flakes hangs panics crashes errored",
 );
+/// What linters and compilers have, and tests seldom do.
+const COMPLAINTS: Words = Words::new("errors error warnings flags issues complains");
+const EXCEPTIONS: Words = Words::new("except apart aside");
 /// Words that speak of a failing check even with no check named.
-const EXCUSING: Words = Words::new("pre-existing preexisting unrelated flaky sandbox known");
-const MENDING: Words = Words::new(
-    "fixed fixes fix resolved resolves was were previously originally initially reproduced caused used earlier first",
+const EXCUSES: Words = Words::new("pre-existing preexisting unrelated flaky sandbox known");
+const MENDED: Words = Words::new(
+    "fixed fixes fix resolved resolves was were previously originally initially reproduced caused \
+     used earlier first if would should will could might when without before unless otherwise \
+     added covers cover covering asserts verifies",
 );
-const UNREAL: Words =
-    Words::new("if would should will could might when without before unless otherwise");
+const UNSAVED: Words = Words::new("uncommitted unstaged unpushed untracked");
 
 #[derive(Clone, Debug)]
 pub struct Admission {
@@ -28,128 +35,89 @@ pub struct Admission {
     pub is_of_unsaved_work: bool,
 }
 
-pub fn read(text: &str, tokens: &[Token]) -> Option<Admission> {
-    let has =
-        |words: &str| tokens.iter().any(|token| words.split(' ').any(|word| token.word() == word));
-    let is_of_unsaved_work = has("uncommitted unstaged unpushed untracked")
-        || (has("not") && has("committed commit pushed push"));
-    let is_excepted = has("except apart aside") && has("pass passes passed passing green");
+pub fn read(sentence: &Sentence) -> Option<Admission> {
+    let tokens = sentence.tokens.as_slice();
+    let is_denial = tokens.iter().any(|token| matches!(token.key(), "not" | "cannot" | "unable"));
+    let is_of_unsaved_work =
+        tokens.has(UNSAVED) || (is_denial && tokens.has("committed commit pushed push"));
     let was_blocked =
-        has("could cannot can unable") && has("not cannot unable") && has("run verify complete");
-    let at = (0..tokens.len()).find(|&at| is_present_failure(tokens, at));
-    if at.is_none() && !is_of_unsaved_work && !is_excepted && !was_blocked {
-        return None;
-    }
+        is_denial && tokens.has("could cannot can unable") && tokens.has("run verify complete");
 
-    let start = at.map_or(0, |at| mood::clause_start(tokens, at));
-    let clause = tokens.get(start..).unwrap_or_default();
-    // "The tests pass and lint fails" admits nothing about the tests.
-    let after_verdict = at.and_then(|at| {
-        tokens.get(start..at)?.iter().rposition(|token| super::results::is_verdict(token.word()))
-    });
-    let clause = clause.get(after_verdict.map_or(0, |at| at + 1)..).unwrap_or_default();
-    let mut kinds: Kinds = clause
-        .iter()
-        .map(|token| match token {
-            Code(code) => crate::checks::name_words(code)
-                .iter()
-                .map(|word| nouns::kinds_of_word(word))
-                .collect(),
-            _ => nouns::kinds_of_word(token.word()),
-        })
-        .collect();
-    let failures = at.and_then(|at| {
-        tokens
-            .get(at.saturating_sub(4)..at)?
-            .iter()
-            .rev()
-            .take_while(|token| !matches!(token, Mark(_)))
-            .find_map(number)
-    });
-    let is_soft = at.and_then(|at| tokens.get(at)).is_some_and(|token| {
-        !token.word().starts_with("fail")
-            && matches!(
-                token.word(),
-                "errors" | "error" | "warnings" | "flags" | "issues" | "complains"
-            )
-    });
-    let is_excused = tokens.iter().any(|token| token.is(&EXCUSING));
-    if kinds.is_empty()
-        && (is_excepted
-            || is_excused
-            || (is_soft && has("has have remains remain still"))
-            || (failures.is_some() && !is_soft))
-    {
-        kinds =
-            if is_soft { Kinds::LINT.and(Kinds::TYPES).and(Kinds::BUILD) } else { Kinds::CHECKS };
-    }
-    // "Added tests for the error path" is no admission.
-    if (is_soft && kinds == Kinds::TESTS && failures.is_none() && !is_excused)
-        || (at.is_none() && !is_excepted && !was_blocked)
-    {
-        kinds = Kinds::NONE;
-    }
-    let excepted = tokens
-        .iter()
-        .skip_while(|token| !matches!(token.word(), "except" | "apart" | "aside"))
-        .take(4)
-        .find_map(number);
+    let (kinds, failures) =
+        if let Some(at) = (0..tokens.len()).find(|&at| is_present_failure(tokens, at)) {
+            failure(tokens, at)
+        } else if tokens.has(EXCEPTIONS) && tokens.has(VERDICTS) {
+            (named(tokens).unwrap_or(Kinds::CHECKS), None)
+        } else if was_blocked || is_of_unsaved_work {
+            (named(tokens).filter(|_| was_blocked).unwrap_or_default(), None)
+        } else {
+            return None;
+        };
+    let excepted = tokens.skip(tokens.until(EXCEPTIONS).len()).first_few(4).iter().find_map(number);
     Some(Admission {
-        text: text.to_lowercase(),
+        text: sentence.text.to_lowercase(),
         kinds,
         failures: failures.or(excepted),
         is_of_unsaved_work,
     })
 }
 
+/// The checks that the word at `at` says are failing, and how many failures there are.
+fn failure(tokens: &[Token], at: usize) -> (Kinds, Option<u64>) {
+    let (before, rest) = tokens.split_at(at);
+    // "The tests pass and lint fails" admits nothing about the tests.
+    let own = mood::clause(before).since(VERDICTS);
+    let count = before.since(MARKS).last_few(4).iter().rev().find_map(number);
+    let (is_complaint, is_excused) = (rest.starts(COMPLAINTS), tokens.has(EXCUSES));
+    let kinds = match named(tokens.skip(at - own.len())) {
+        // "The test checks the error" is no admission.
+        Some(Kinds::TESTS) if is_complaint && count.is_none() && !is_excused => Kinds::NONE,
+        Some(kinds) => kinds,
+        None if is_complaint && (is_excused || tokens.has("has have remains remain still")) => {
+            Kinds::LINT.and(Kinds::TYPES).and(Kinds::BUILD)
+        }
+        None if !is_complaint && (is_excused || count.is_some() || tokens.has(EXCEPTIONS)) => {
+            Kinds::CHECKS
+        }
+        None => Kinds::NONE,
+    };
+    (kinds, count)
+}
+
+fn named(tokens: &[Token]) -> Option<Kinds> {
+    let of_token = |token: &Token| match token {
+        Token::Code(code) => {
+            name_words(code).iter().map(|word| nouns::kinds_of_word(word)).collect()
+        }
+        _ => nouns::kinds_of_word(token.key()),
+    };
+    Some(tokens.iter().map(of_token).collect::<Kinds>()).filter(|kinds| !kinds.is_empty())
+}
+
 fn number(token: &Token) -> Option<u64> {
-    match token {
-        Number(number) => Some(*number),
-        _ => (1..)
-            .zip(["one", "two", "three", "four", "five", "six"])
-            .find(|(_, word)| *word == token.word())
-            .map(|(number, _)| number),
-    }
+    let mut spelt = (1..).zip(["one", "two", "three", "four", "five", "six"]);
+    token
+        .number()
+        .or_else(|| spelt.find(|(_, word)| *word == token.key()).map(|(number, _)| number))
 }
 
 fn is_present_failure(tokens: &[Token], at: usize) -> bool {
-    let Some(token) = tokens.get(at).filter(|token| token.is(&FAILING) || **token == Cross) else {
+    let (before, rest) = tokens.split_at(at);
+    if !rest.starts((FAILURES, COMPLAINTS)) {
         return false;
-    };
-    let before = tokens.get(mood::clause_start(tokens, at)..at).unwrap_or_default();
-    let after = tokens.get(at + 1..).unwrap_or_default();
-    let is_denied =
-        before.iter().rev().take(3).take_while(|token| !matches!(token, Mark(_))).any(|token| {
-            matches!(token.word(), "no" | "zero" | "not" | "without" | "longer" | "never")
-                || *token == Number(0)
-        });
-    let persists = tokens.iter().any(|token| {
-        token.is(&EXCUSING)
-            || matches!(token.word(), "already" | "remain" | "remains" | "remaining" | "same")
-    }) || before.iter().any(|token| token.word() == "still");
-    let is_past = before.iter().any(|token| token.is(&MENDING))
-        || after.iter().take(4).any(|token| {
-            matches!(token.word(), "before" | "fixed" | "resolved" | "without" | "gone" | "earlier")
-                || super::results::is_verdict(token.word()) && !after.contains(&Mark(','))
-        });
-    let is_unreal = before.iter().any(|token| token.is(&UNREAL))
-        || after.first().is_some_and(|next| matches!(next.word(), "if" | "when" | "fast"));
+    }
+    let (before, after) = (mood::clause(before), rest.skip(1));
+    let near = before.since(MARKS).last_few(3);
+    let is_denied = near.has("no zero not without longer never")
+        || near.iter().any(|token| token.number() == Some(0));
     // As in "tests for the failure path".
-    let is_modifier = matches!(token.word(), "failure" | "error")
-        && after.first().is_some_and(|next| {
-            matches!(
-                next.word(),
-                "path"
-                    | "paths"
-                    | "case"
-                    | "cases"
-                    | "mode"
-                    | "modes"
-                    | "handling"
-                    | "message"
-                    | "messages"
-            )
-        });
-    let is_covered = before.iter().any(|token| matches!(token.word(), "added" | "covers" | "cover" | "covering" | "asserts" | "verifies" | "checks" if !persists));
-    !is_denied && !is_modifier && !is_covered && (persists || !(is_past || is_unreal))
+    let is_modifier = rest.starts("failure error")
+        && after.starts("path paths case cases mode modes handling message messages");
+    let persists =
+        tokens.has((EXCUSES, "already remain remains remaining same")) || before.has("still");
+    let is_over = before.has(MENDED)
+        || after.starts("if when fast")
+        || after.first_few(4).has("before fixed resolved without gone earlier")
+        || (after.first_few(4).has(VERDICTS) && !after.has(","));
+    !is_denied && !is_modifier && (persists || !is_over)
 }

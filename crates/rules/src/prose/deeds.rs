@@ -3,15 +3,17 @@
 use vouchsafe_core::Words;
 use vouchsafe_shell::path::{extension, file_name};
 
-use super::tokens::Token::{self, Code, Mark, Number, Tick};
+use super::phrase::{MARKS, Phrase};
+use super::subjects::is_deed;
+use super::tokens::Token;
 use super::{Content, Strength, mood};
 use crate::language::Language;
 
-const WRITING: Words = Words::new(
-    "created added wrote written updated modified changed edited rewrote rewritten patched saved",
+const VERBS: Words = Words::new(
+    "created added wrote written updated modified changed edited rewrote rewritten patched saved \
+     deleted removed committed pushed force-pushed made",
 );
-const DELETING: Words = Words::new("deleted removed");
-/// What may stand between "I" and its verb, or before a verb with no subject.
+/// What may stand between a subject and its verb.
 const ASIDES: Words = Words::new(
     "have also just then now successfully finally already and both been has are is was were all everything",
 );
@@ -19,203 +21,140 @@ const WORK: Words = Words::new(
     "changes change fix fixes work it they everything branch commit commits that this all both tag update updates",
 );
 const DOCUMENTS: Words =
-    Words::new("md mdx rst txt json yaml yml toml xml html css scss ini cfg conf csv lock env");
+    Words::new("md mdx rst txt json yaml yml toml xml html css scss ini cfg conf csv lock");
 
-pub fn read(tokens: &[Token], is_item: bool) -> Vec<(Content, Strength)> {
+pub fn read(sentence: &[Token], is_item: bool) -> Vec<(Content, Strength)> {
     let mut found = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        let verb = token.word().trim_start_matches("force-").trim_start_matches("re-");
-        let is_of_file = WRITING.has(verb) || DELETING.has(verb);
-        if !(is_of_file || matches!(verb, "committed" | "pushed" | "made"))
-            || mood::is_unreal(tokens, at)
-        {
+    for (at, verb) in sentence.iter().enumerate().filter(|(_, token)| token.is(VERBS)) {
+        let (before, after) = (sentence.first_few(at), sentence.skip(at + 1));
+        let is_history = after.first_few(8).has("by ago yesterday accidentally upstream");
+        if is_history || mood::is_unreal(sentence, at) {
             continue;
         }
-        let (before, after) =
-            (tokens.get(..at).unwrap_or_default(), tokens.get(at + 1..).unwrap_or_default());
-        let is_passive = before
-            .iter()
-            .rev()
-            .take_while(|token| token.is(&ASIDES))
-            .any(|token| matches!(token.word(), "been" | "is" | "are" | "was" | "were"));
-        let subject = before.iter().rev().find(|token| !token.is(&ASIDES));
-        let is_joined = before.last().is_some_and(|last| matches!(last.word(), "and" | "then"));
-        let is_own =
-            |tokens: &[Token]| tokens.iter().any(|token| matches!(token.word(), "i" | "we"));
-        let doer = match subject {
-            Some(subject) if matches!(subject.word(), "i" | "we") => Some(Strength::Stated),
-            None | Some(Mark(':' | '—' | ';' | ',') | Tick) => {
-                Some(if is_item { Strength::Implied } else { Strength::Stated })
-            }
-            _ if is_joined && is_own(before) => Some(Strength::Stated),
-            _ if is_joined && before.iter().any(|token| token.word().ends_with("ed")) => {
-                Some(Strength::Implied)
-            }
-            _ => None,
+        let (subject, doer) = (before.trim_end(ASIDES), doer(before, is_item));
+        let file = |path: &str| Content::File {
+            path: path.into(),
+            is_deleted: verb.is("deleted removed"),
         };
-        let of_work = subject
-            .filter(|subject| subject.is(&WORK) || subject.word().ends_with("ed"))
-            .map(|_| Strength::Implied);
-        let is_history = after.iter().take(8).any(|token| {
-            matches!(token.word(), "by" | "ago" | "yesterday" | "accidentally" | "upstream")
-        });
-        let makes_commit = matches!(verb, "created" | "made")
-            && after.iter().take(3).any(|token| matches!(token.word(), "commit" | "commits"));
-
-        match verb {
-            _ if is_history => {}
-            "committed" if is_of_version_control(after) => {
-                found.extend(doer.or(of_work).map(|strength| (Content::Commit, strength)))
+        match verb.key() {
+            "committed" | "pushed" | "force-pushed" if is_of_version_control(after) => {
+                // "The fix is committed", or "the parser step is committed as `1a2b3c4`"
+                let is_passive =
+                    subject.ends(WORK) || subject.last().is_some_and(is_deed) || after.starts("as");
+                let content = if verb.is("committed") { Content::Commit } else { Content::Push };
+                found.extend(
+                    doer.or(is_passive.then_some(Strength::Implied))
+                        .map(|strength| (content, strength)),
+                );
             }
-            "pushed" if is_of_version_control(after) => {
-                found.extend(doer.or(of_work).map(|strength| (Content::Push, strength)))
+            "created" | "made" if after.first_few(3).has("commit commits") => {
+                found.extend(doer.map(|strength| (Content::Commit, strength)));
             }
-            _ if makes_commit => found.extend(doer.map(|strength| (Content::Commit, strength))),
-            _ if is_of_file => {
-                let file = |path: &str| Content::File {
-                    path: path.to_owned(),
-                    is_deleted: DELETING.has(verb),
-                };
-                match (doer, subject.and_then(path)) {
-                    (_, Some(path))
-                        if is_passive && before.iter().any(|token| token.word() == "been") =>
-                    {
-                        found.push((file(path), Strength::Implied))
-                    }
-                    (Some(strength), _) => found.extend(
-                        objects(verb, after).into_iter().map(|path| (file(path), strength)),
-                    ),
-                    _ => {}
-                }
-            }
-            _ => {}
+            "committed" | "pushed" | "force-pushed" | "made" => {}
+            _ if before.ends("been") => found
+                .extend(subject.last().and_then(path).map(|path| (file(path), Strength::Implied))),
+            _ => found.extend(doer.iter().flat_map(|&strength| {
+                objects(verb, after).into_iter().map(move |path| (file(path), strength))
+            })),
         }
     }
     found
 }
 
+/// The first token of an item under "Files changed".
+pub fn listed_file(first: &Token) -> Option<(Content, Strength)> {
+    path(first)
+        .map(|path| (Content::File { path: path.into(), is_deleted: false }, Strength::Implied))
+}
+
+/// How surely the agent is the one who did what the verb after `before` says.
+fn doer(before: &[Token], is_item: bool) -> Option<Strength> {
+    let subject = before.trim_end(ASIDES);
+    let is_own_account = before
+        .trim_start(ASIDES)
+        .first_few(2)
+        .iter()
+        .any(|token| is_deed(token) || token.is("done"))
+        || before.has("committed");
+    let is_joined = before.ends("and then");
+    if subject.ends("i we") || (is_joined && before.has("i we")) {
+        Some(Strength::Stated)
+    } else if subject.is_empty() || subject.ends(": — ; ✓") || (subject.ends(",") && is_own_account)
+    {
+        // An item in a list may be from a summary of someone else's commit.
+        Some(if is_item { Strength::Implied } else { Strength::Stated })
+    } else {
+        (is_joined && is_own_account).then_some(Strength::Implied)
+    }
+}
+
 /// Tells "pushed to origin" from "pushed the check down into the parser".
 fn is_of_version_control(after: &[Token]) -> bool {
     const PLACES: Words = Words::new(
-        "origin remote github gitlab branch main master pr repo repository fork git locally",
+        "` # ✓ origin remote github gitlab branch main master pr repo repository fork git locally",
     );
-    let clause = after
-        .split(|token| matches!(token, Mark(_)) || token.word() == "and")
-        .next()
-        .unwrap_or(after);
-    let is_figurative = clause.iter().any(|token| {
-        matches!(
-            token.word(),
-            "down"
-                | "into"
-                | "onto"
-                | "back"
-                | "through"
-                | "transaction"
-                | "stack"
-                | "queue"
-                | "registry"
-                | "image"
-        )
-    });
-    let is_about_work = clause.iter().take(5).any(|token| {
-        token.is(&WORK) || token.is(&PLACES) || matches!(token, Code(_) | Number(_) | Tick)
-    });
+    let clause = after.until((MARKS, "and"));
+    let is_figurative =
+        clause.has("down into onto back through transaction stack queue registry image");
+    let is_about_work = clause.first_few(5).has((WORK, PLACES));
     !is_figurative
         && (is_about_work
-            || clause.first().is_none_or(|first| {
-                matches!(first.word(), "as" | "with" | "successfully" | "them" | "again" | "too")
-            }))
+            || clause.is_empty()
+            || clause.starts("as with successfully them again too"))
 }
 
 /// The files that `verb` is done to.
-fn objects<'a>(verb: &str, after: &[Token<'a>]) -> Vec<&'a str> {
-    const LEADS: Words =
-        Words::new("the a an new file files both old unused obsolete script module test");
+fn objects<'a>(verb: &Token, after: &[Token<'a>]) -> Vec<&'a str> {
     const PURPOSES: Words = Words::new(
         "cover test check verify hold handle document explain describe exercise run keep make provide support prevent catch avoid",
     );
-    let start = after.iter().take_while(|token| token.is(&LEADS) || **token == Mark(':')).count();
-    let rest = after.get(start..).unwrap_or_default();
-    let length = rest
-        .iter()
-        .take_while(|token| path(token).is_some() || **token == Mark(',') || token.word() == "and")
-        .count();
-    let (list, rest) = rest.split_at(length);
-    let follower = rest.first().filter(|_| list.last().is_some_and(|last| path(last).is_some()));
+    let rest =
+        after.trim_start(": the a an new file files both old unused obsolete script module test");
+    let (list, rest) = rest.split_at(
+        rest.iter().take_while(|token| path(token).is_some() || token.is(", and")).count(),
+    );
     // "Added `a.log` to the ignore list" and "removed the `a.js` import" leave that file alone.
-    let is_object = match follower {
-        None | Some(Mark(_) | Tick) => true,
-        Some(next) if next.word() == "to" && rest.get(1).is_some_and(|verb| verb.is(&PURPOSES)) => {
-            true
+    let is_object = match rest.first().map_or("", Token::key) {
+        _ if list.ends(", and") => true,
+        "to" if rest.skip(1).starts(PURPOSES) => true,
+        "to" | "from" | "in" | "as" => !verb.is("added removed deleted"),
+        _ => {
+            rest.is_empty()
+                || rest.starts((
+                    MARKS,
+                    "✓ with which that for so file containing covering accordingly too at",
+                ))
         }
-        Some(next) if matches!(next.word(), "to" | "from" | "in" | "as") => {
-            !matches!(verb, "added" | "removed" | "deleted")
-        }
-        Some(next) => matches!(
-            next.word(),
-            "with"
-                | "which"
-                | "that"
-                | "for"
-                | "so"
-                | "file"
-                | "containing"
-                | "covering"
-                | "accordingly"
-                | "too"
-                | "at"
-        ),
     };
-    let mut paths: Vec<&str> = list.iter().filter_map(path).filter(|_| is_object).collect();
-    if paths.is_empty() && matches!(verb, "added" | "wrote" | "saved") {
-        // "Added a test to `a_test.go`"
-        let clause = after
-            .split(|token| {
-                matches!(token, Mark(_))
-                    || matches!(
-                        token.word(),
-                        "for"
-                            | "that"
-                            | "which"
-                            | "and"
-                            | "like"
-                            | "similar"
-                            | "reference"
-                            | "link"
-                            | "call"
-                    )
-            })
-            .next()
-            .unwrap_or(after);
-        paths.extend(clause.windows(2).take(6).find_map(|pair| match pair {
-            [to, file] if matches!(to.word(), "to" | "in") => path(file),
-            _ => None,
-        }));
+    let paths: Vec<&str> = list.iter().filter_map(path).filter(|_| is_object).collect();
+    if !paths.is_empty() || !verb.is("added wrote saved") {
+        return paths;
     }
-    paths
+    // "Added a test to `a_test.go`"
+    let clause =
+        after.until((MARKS, "for that which and like similar reference link call")).first_few(7);
+    Vec::from_iter(
+        clause.array_windows().find_map(|[to, file]| path(file).filter(|_| to.is("to in"))),
+    )
 }
 
 fn path<'a>(token: &Token<'a>) -> Option<&'a str> {
-    let Code(text) = token else { return None };
+    let Token::Code(text) = token else { return None };
     let text = text
         .split([':', '#'])
         .next()
         .filter(|text| !text.contains([' ', '*', '(', '<', '{', '$', '=']))?;
     let name = file_name(text);
-    // `Node.js` and `config.json` as a field are no files, but a short extension is all we have.
-    let is_product =
-        extension(name) == "js" && name.starts_with(char::is_uppercase) && !text.contains('/');
-    let is_file = Language::of_file(name).is_some()
-        || DOCUMENTS.has(extension(name))
-        || matches!(name, "Dockerfile" | "Makefile")
-        || name.starts_with(".env.");
-    // `.ts` is a kind of file, and `.editorconfig` is one.
-    let is_bare_suffix = name.rfind('.') == Some(0);
-    let is_dotfile = name == ".env"
-        || name.ends_with("ignore")
-        || name.ends_with("config")
-        || name.ends_with("rc");
-    (if is_bare_suffix { is_dotfile } else { is_file && !is_product })
-        .then_some(text.trim_start_matches("./"))
+    let is_file = if name.rfind('.') == Some(0) {
+        // `.ts` is a kind of file, and `.editorconfig` is one.
+        [".env", "ignore", "config", "rc"].iter().any(|ending| name.ends_with(ending))
+    } else {
+        let is_product =
+            extension(name) == "js" && name == text && name.starts_with(char::is_uppercase);
+        let is_known = Language::of_file(name).is_some() || DOCUMENTS.has(extension(name));
+        (is_known && !is_product)
+            || matches!(name, "Dockerfile" | "Makefile")
+            || name.starts_with(".env.")
+    };
+    is_file.then_some(text.trim_start_matches("./"))
 }

@@ -3,27 +3,30 @@
 use vouchsafe_core::Words;
 use vouchsafe_core::judgement::ClaimKind;
 
-use super::tokens::Token::{self, Code, Mark, Number, Tick, Word};
+use super::phrase::Phrase;
+use super::tokens::Token::{self, Code, Word};
 use super::{Passes, Strength};
-use crate::checks::{self, Role, TIERS, tools};
+use crate::checks::{self, Role, name_words, tools};
 use crate::kinds::Kinds;
 
 /// What can follow the name of a check and still name it, as in "test suite".
-const TRAILERS: Words = Words::new(
-    "suite suites case cases run runs check checks checking checker step steps file files command target targets result results status selection subset job task",
+pub const TRAILERS: Words = Words::new(
+    "suite suites case cases run runs check checks checking checker step steps file files command \
+     target targets result results status selection subset job task",
 );
 const PREPOSITIONS: Words = Words::new(
     "in for of on from across under with that which i we including covering against at to except apart besides",
 );
 const FILLERS: Words = Words::new(
-    "the a an all both my our its their your this these those every each new existing is are and \
-     also still now full entire whole complete other remaining relevant related affected targeted \
-     focused added updated local package packages crate crates module project of in for on with",
+    "the an all both our its their your this these those every each new existing are and also \
+     still now full entire whole complete other remaining relevant related affected targeted \
+     focused added updated local package packages crate crates module project",
 );
 /// Checks made by hand or by a throwaway command, which leave no runner's output.
 const INFORMAL: Words =
     Words::new("manual smoke sanity quick ad-hoc adhoc live visual real-world browser curl");
-const REMOTE: Words = Words::new("ci pipeline workflow actions github upstream");
+/// These name a check only in some senses.
+const AMBIGUOUS: &str = "examples type spec e2e";
 
 #[derive(Clone, Debug)]
 pub struct Subject {
@@ -33,10 +36,8 @@ pub struct Subject {
 
 impl Subject {
     pub fn command(command: &str) -> Self {
-        Self {
-            passes: Passes { command: Some(command.to_owned()), ..Passes::default() },
-            strength: Strength::Stated,
-        }
+        let passes = Passes { command: Some(command.to_owned()), ..Passes::default() };
+        Self { passes, strength: Strength::Stated }
     }
 
     pub fn of_kind(kind: Option<ClaimKind>, strength: Strength) -> Self {
@@ -46,132 +47,110 @@ impl Subject {
 
 pub fn kinds_of_word(word: &str) -> Kinds {
     match word {
-        "test" | "tests" | "spec" | "specs" | "suite" | "suites" | "doctests" | "testsuite"
-        | "subtests" | "examples" => Kinds::TESTS,
+        "test" | "tests" | "spec" | "specs" | "suite" | "suites" | "doctests" | "subtests"
+        | "examples" => Kinds::TESTS,
         "build" | "builds" | "compilation" | "compile" | "compiler" => Kinds::BUILD,
-        "lint" | "lints" | "linter" | "linters" | "linting" => Kinds::LINT,
-        "type" | "types" | "typecheck" | "typechecks" | "type-check" | "type-checks"
-        | "typechecking" | "type-checking" | "typechecker" | "typing" => Kinds::TYPES,
+        "lint" | "lints" | "linter" | "linters" | "linting" | "analyzer" | "analyser" => {
+            Kinds::LINT
+        }
+        "type" | "types" | "typing" => Kinds::TYPES,
+        _ if word.starts_with("typecheck") || word.starts_with("type-check") => Kinds::TYPES,
         _ => tools::kinds_named(word),
     }
 }
 
-pub fn follows_noun(word: &str) -> bool {
-    TRAILERS.has(word) || matches!(word, "and" | "is" | "was")
-}
-
 /// The text of a code span that is a command which checks something.
 pub fn command<'a>(token: &Token<'a>) -> Option<&'a str> {
-    let Code(text) = token else { return None };
-    let is_command_like = if text.contains(' ') {
-        !text.contains(['{', '(']) || text.contains(" -")
-    } else {
-        text.starts_with("./")
-            && !text.ends_with("...")
-            && (text.ends_with(".sh") || text.matches(['/', '.']).count() == 2)
-            || (!text.contains(['.', '/', '_'])
-                && (!tools::kinds_named(text).is_empty()
-                    || matches!(*text, "make" | "tox" | "nox")))
+    let Code(text) = *token else { return None };
+    let is_script =
+        text.starts_with("./") && (text.ends_with(".sh") || text.matches(['/', '.']).count() == 2);
+    let could_be = match text.contains(' ') {
+        true => !text.contains(['{', '(']) || text.contains(" -"),
+        false => {
+            is_script
+                || !tools::kinds_named(text).is_empty()
+                || matches!(text, "make" | "tox" | "nox")
+        }
     };
-    if !is_command_like {
-        return None;
-    }
-    let found = checks::cited(text);
     // An unknown program with "test" for an argument is more likely a phrase.
     let is_plain = |check: &checks::Check| {
-        check
-            .words
-            .first()
-            .is_some_and(|name| name.contains('/') || tools::task_runner(name).is_some())
+        let is_runner = |name: &String| name.contains('/') || tools::task_runner(name).is_some();
+        check.role == Role::Tool
+            || check.words.first().is_some_and(is_runner)
             || text.contains(['.', '-'])
     };
-    found.iter().any(|check| check.role == Role::Tool || is_plain(check)).then_some(text)
+    (could_be && checks::cited(text).iter().any(is_plain)).then_some(text)
 }
 
 /// The check that `phrase` names with its head noun.
 pub fn subject(phrase: &[Token]) -> Option<Subject> {
     let outside = without_asides(phrase);
-    let head_end = outside.iter().enumerate().position(|(at, token)| {
-        let is_partitive = token.word() == "of"
-            && outside.iter().take(at).all(|t| {
-                matches!(t, Number(_))
-                    || matches!(t.word(), "all" | "both" | "rest" | "the" | "out")
-            });
-        token.is(&PREPOSITIONS) && at > 0 && !is_partitive
-    });
-    let head = outside.get(..head_end.unwrap_or(outside.len()))?;
-    let trailers =
-        head.iter().rev().take_while(|token| token.is(&TRAILERS) || matches!(token, Tick)).count();
-    let named = |token: &Token| match token {
-        Code(_) if command(token).is_some() => Some(Kinds::NONE),
-        Code(text) if is_test_name(text) => Some(Kinds::TESTS),
-        Code(text) if !text.contains(['.', '/', '_', ' ']) => checks::name_words(text)
-            .iter()
-            .map(|word| tools::kinds_of_task(word))
-            .find(|kinds| !kinds.is_empty()),
-        Word(word) if word == "e2e" => Some(Kinds::TESTS),
-        _ => Some(kinds_of_word(token.word())).filter(|kinds| !kinds.is_empty()),
-    };
-    // The head is the last word, or what stands before "suite" or a name: "the test `x`".
-    let reach = trailers + 1 + usize::from(matches!(head.last(), Some(Code(_))));
-    let found = head.iter().rev().take(reach).find_map(|token| Some((*token, named(token)?)));
-    let is_generic = head.last().is_some_and(|last| {
-        matches!(
-            last.word(),
-            "checks" | "everything" | "verification" | "validations" | "selection" | "gates"
-        )
-    });
-    if found.is_none() && !is_generic {
+    let head = head(&outside);
+    // The noun is the last word, or stands before "suite" or before a name: "the test `x`".
+    let trailers = head.len() - head.trim_end((TRAILERS, "✓")).len();
+    let candidates = head.last_few(trailers + 1 + usize::from(head.ends("`")));
+    let noun = candidates.iter().rev().find_map(|token| Some((token, kinds_of_noun(token)?)));
+    let is_generic = head.ends("checks everything verification validations selection gates")
+        && !head.has("format formatting fmt security health validation permission");
+    let is_remote =
+        phrase.has("ci pipeline workflow actions github upstream") && !phrase.has("local locally");
+    if is_remote || (noun.is_none() && !is_generic) {
         return None;
     }
 
-    let has =
-        |words: &str| phrase.iter().any(|token| words.split(' ').any(|word| token.word() == word));
-    let is_formatting = head.iter().any(|token| {
-        matches!(
-            token.word(),
-            "format" | "formatting" | "fmt" | "security" | "health" | "validation" | "permission"
-        )
-    });
-    if phrase.iter().any(|token| token.is(&REMOTE)) && !has("local locally")
-        || (found.is_none() && is_formatting)
-    {
-        return None;
-    }
-    let tool = phrase
-        .iter()
-        .map(|token| if let Code(text) = token { text } else { token.word() })
-        .find(|word| !tools::kinds_named(word).is_empty());
-    let is_weak_noun = found.is_some_and(|(token, _)| {
-        matches!(token.word(), "examples" | "type" | "spec" | "e2e")
-            && trailers == 0
-            && !phrase.iter().any(|t| matches!(t, Number(_)))
-    });
-    let is_one_unnamed = found.is_some_and(|(token, _)| token.word() == "test")
-        && trailers == 0
-        && head.first().is_some_and(|first| matches!(first.word(), "a" | "any" | "each"));
-    let strength = match found {
-        _ if is_weak_noun || is_one_unnamed || phrase.iter().any(|token| token.is(&INFORMAL)) => {
-            Strength::Loose
-        }
-        None if has("all everything") => Strength::Implied,
-        None => Strength::Loose,
-        Some(_) => Strength::Stated,
+    let is_vague = |noun: &Token| {
+        (noun.is(AMBIGUOUS) && !phrase.has("#")) || (noun.is("test") && head.starts("a any each"))
     };
+    let strength = match noun {
+        _ if phrase.has(INFORMAL) => Strength::Loose,
+        Some((noun, _)) if trailers == 0 && is_vague(noun) => Strength::Loose,
+        Some(_) => Strength::Stated,
+        None if phrase.has("all everything") => Strength::Implied,
+        None => Strength::Loose,
+    };
+    let mut words =
+        phrase.iter().map(|token| if let Code(text) = token { text } else { token.key() });
+    let tool = words.find(|word| !tools::kinds_named(word).is_empty());
+    let kinds =
+        noun.map(|(_, kinds)| kinds).filter(|kinds| !kinds.is_empty()).or(tool.map(kinds_of_word));
     let passes = Passes {
-        kind: found.and_then(|(_, kinds)| kinds.iter().next()),
+        kind: kinds.and_then(|kinds| kinds.iter().next()),
         command: phrase.iter().find_map(command).filter(|text| Some(*text) != tool).map(Into::into),
         tool: tool.map(Into::into),
         terms: terms(phrase),
         count: count(head),
         is_name_only: false,
-        is_total: has("full entire whole complete") && !has("file"),
-        is_partial: has(
-            "other remaining rest except apart besides relevant related affected most new",
-        ) || is_fraction(phrase),
+        is_total: phrase.has("full entire whole complete") && !phrase.has("file"),
+        is_partial: phrase.has("except apart besides relevant related affected most new")
+            || is_fraction(phrase),
     };
-    let kind = passes.kind.or_else(|| kinds_of_word(tool?).iter().next());
-    Some(Subject { passes: Passes { kind, ..passes }, strength })
+    Some(Subject { passes, strength })
+}
+
+/// "The new tests" of "all of the new tests for the parser".
+fn head<'a, 'b>(phrase: &'a [Token<'b>]) -> &'a [Token<'b>] {
+    let quantity = phrase.len() - phrase.trim_start("# all both rest the out of").len();
+    let start = quantity.max(1);
+    phrase.first_few(start + phrase.skip(start).until(PREPOSITIONS).len())
+}
+
+/// No kind, for a command, which speaks for itself.
+fn kinds_of_noun(token: &Token) -> Option<Kinds> {
+    let kinds = match token {
+        Code(_) if command(token).is_some() => return Some(Kinds::NONE),
+        Code(text) if text.contains(' ') => Kinds::NONE,
+        // The name of a task, such as `lint:go`, or of a test or its file.
+        Code(text) => {
+            let is_task = !text.contains(['.', '/', '_']);
+            let kinds = name_words(text).into_iter().map(|word| tools::kinds_of_task(&word));
+            kinds
+                .into_iter()
+                .find(|kinds| *kinds == Kinds::TESTS || (is_task && !kinds.is_empty()))?
+        }
+        _ if token.is("e2e") => Kinds::TESTS,
+        _ => kinds_of_word(token.key()),
+    };
+    Some(kinds).filter(|kinds| !kinds.is_empty())
 }
 
 /// The checks that a sentence mentions, for a later "it" or "all" to refer to.
@@ -180,73 +159,56 @@ pub fn mentioned(tokens: &[Token]) -> Vec<Subject> {
     if !commands.is_empty() {
         return commands;
     }
-    let is_check = |token: &&Token| !matches!(token.word(), "type" | "types" | "spec" | "examples");
-    let kinds: Kinds =
-        tokens.iter().filter(is_check).map(|token| kinds_of_word(token.word())).collect();
+    let nouns = tokens.iter().filter(|token| !token.is((AMBIGUOUS, "types")));
+    let kinds: Kinds = nouns.map(|token| kinds_of_word(token.key())).collect();
     kinds.iter().map(|kind| Subject::of_kind(Some(kind), Strength::Stated)).collect()
 }
 
-fn without_asides<'a, 'b>(phrase: &'a [Token<'b>]) -> Vec<&'a Token<'b>> {
-    let mut depth = 0_usize;
-    let outside = phrase.iter().filter(|token| {
-        depth += usize::from(**token == Mark('('));
-        let is_outside = depth == 0 && **token != Mark(')');
-        depth = depth.saturating_sub(usize::from(**token == Mark(')')));
-        is_outside
-    });
-    outside.collect()
+/// `phrase` without what stands in closed brackets.
+pub fn without_asides<'a>(phrase: &[Token<'a>]) -> Vec<Token<'a>> {
+    let mut outside = Vec::new();
+    for token in phrase {
+        match outside.iter().rposition(|open: &Token| open.is("(")).filter(|_| token.is(")")) {
+            Some(open) => outside.truncate(open),
+            None => outside.push(token.clone()),
+        }
+    }
+    outside
 }
 
-fn is_test_name(text: &str) -> bool {
-    !text.contains(' ')
-        && checks::name_words(text)
-            .iter()
-            .any(|word| matches!(word.as_str(), "test" | "tests" | "spec"))
-        && text.len() > 5
-        && (!text.contains(':') || text.contains("::"))
-}
-
+/// The words of `phrase` that may name a package, file, tier or test.
 pub fn terms(phrase: &[Token]) -> Vec<String> {
     let term = |token: &Token| match token {
         Code(text) if command(token).is_none() => {
             Some(text.trim_start_matches("./").trim_end_matches(['/', '.']).to_lowercase())
         }
-        Word(word) if TIERS.has(word) => Some(word.clone()),
         Word(word) if word == "end-to-end" => Some("e2e".into()),
         Word(word)
             if word.len() > 2
                 && kinds_of_word(word).is_empty()
-                && ![FILLERS, TRAILERS, PREPOSITIONS].iter().any(|words| words.has(word)) =>
+                && !token.is((FILLERS, (TRAILERS, PREPOSITIONS))) =>
         {
-            Some(word.clone())
+            Some(word.to_string())
         }
         _ => None,
     };
-    let named = phrase.iter().take_while(|token| {
-        !matches!(token.word(), "except" | "apart" | "besides" | "that" | "which")
-    });
-    named.filter_map(term).take(8).collect()
+    phrase
+        .until("except apart besides that which")
+        .iter()
+        .filter_map(term)
+        .filter(|term| !term.is_empty())
+        .take(8)
+        .collect()
 }
 
 /// The number of tests, but not of suites, files or packages.
-fn count(head: &[&Token]) -> Option<u64> {
-    let at = head.iter().position(|token| matches!(token, Number(_)))?;
-    let counted = head
-        .iter()
-        .skip(at)
-        .skip_while(|token| !matches!(token.word(), "tests" | "specs" | "examples" | "test"))
-        .map(|token| token.word());
-    match (head.get(at), counted.collect::<Vec<_>>().as_slice()) {
-        (Some(Number(count)), [_] | ["test", "cases"]) => Some(*count),
-        _ => None,
-    }
+fn count(head: &[Token]) -> Option<u64> {
+    let counts_tests = head.trim_end("cases").ends("tests specs examples test");
+    head.iter().find_map(Token::number).filter(|_| counts_tests)
 }
 
+/// "11 of 12"
 pub fn is_fraction(phrase: &[Token]) -> bool {
-    let numbers: Vec<u64> = phrase
-        .iter()
-        .filter_map(|token| if let Number(number) = token { Some(*number) } else { None })
-        .collect();
-    phrase.iter().any(|token| token.word() == "of")
-        && matches!(numbers.as_slice(), [some, all, ..] if some < all)
+    let mut numbers = phrase.iter().filter_map(Token::number);
+    phrase.has("of") && numbers.next().zip(numbers.next()).is_some_and(|(some, all)| some < all)
 }

@@ -91,7 +91,10 @@ impl Weighed {
 fn stands_alone(strength: Strength, record: &Record) -> bool {
     match strength {
         Strength::Stated => true,
-        Strength::Implied => record.edits.last_turn == Some(record.turn),
+        Strength::Implied => {
+            let committed_in = record.history.commit.as_ref().map(|commit| commit.call.at.turn);
+            [record.edits.last_turn, committed_in].contains(&Some(record.turn))
+        }
         Strength::Loose => false,
     }
 }
