@@ -4,36 +4,60 @@
 #[derive(Clone, Copy, Debug)]
 pub struct Words {
     text: &'static str,
-    /// One bit a word, so that most misses cost no search.
-    filter: [u64; 8],
+    /// A hash table of where each word ends in `text`. Zero is a free slot.
+    ends: [u16; SLOTS],
 }
 
+const SLOTS: usize = 128;
+
 impl Words {
-    /// Meant for constants, where the filter is built at compile time.
+    /// Meant for constants, where the table is built and its limits are checked at compile time.
     #[expect(clippy::indexing_slicing, reason = "`get` is not const; every index is in bounds")]
     pub const fn new(text: &'static str) -> Self {
         let bytes = text.as_bytes();
-        let mut filter = [0; 8];
-        let (mut start, mut at) = (0, 0);
+        let mut ends = [0; SLOTS];
+        let (mut start, mut at, mut count) = (0, 0, 0);
         while at <= bytes.len() {
             if at == bytes.len() || bytes[at] == b' ' {
                 if at > start {
-                    let bit = filter_bit(bytes[start], bytes[at - 1], at - start);
-                    filter[bit / 64] |= 1 << (bit % 64);
+                    count += 1;
+                    assert!(count < SLOTS * 3 / 4 && at <= u16::MAX as usize, "too many words");
+                    let mut slot = first_slot(bytes[start], bytes[at - 1], at - start);
+                    while ends[slot] != 0 {
+                        slot = (slot + 1) % SLOTS;
+                    }
+                    ends[slot] = at as u16;
                 }
                 start = at + 1;
             }
             at += 1;
         }
-        Self { text, filter }
+        Self { text, ends }
     }
 
+    #[inline]
     pub fn has(&self, word: &str) -> bool {
         let bytes = word.as_bytes();
         let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) else { return false };
-        let bit = filter_bit(first, last, bytes.len());
-        self.filter.get(bit / 64).is_some_and(|bits| bits & (1 << (bit % 64)) != 0)
-            && self.text.as_bytes().split(|&byte| byte == b' ').any(|known| known == bytes)
+        let mut slot = first_slot(first, last, bytes.len());
+        while let Some(&end @ 1..) = self.ends.get(slot) {
+            if self.is_word_before(usize::from(end), bytes) {
+                return true;
+            }
+            slot = (slot + 1) % SLOTS;
+        }
+        false
+    }
+
+    fn is_word_before(&self, end: usize, word: &[u8]) -> bool {
+        let head = self.text.as_bytes().get(..end).unwrap_or_default();
+        let Some(start) = end.checked_sub(word.len()) else { return false };
+        let (before, known) = head.split_at(start);
+        before.last().is_none_or(|&byte| byte == b' ') && known == word && !word.contains(&b' ')
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'static str> + use<> {
@@ -41,8 +65,8 @@ impl Words {
     }
 }
 
-const fn filter_bit(first: u8, last: u8, length: usize) -> usize {
-    (first as usize * 31 + last as usize * 131 + length % 512 * 17) % 512
+const fn first_slot(first: u8, last: u8, length: usize) -> usize {
+    (first as usize * 31 + last as usize * 13 + length % SLOTS * 7) % SLOTS
 }
 
 #[cfg(test)]

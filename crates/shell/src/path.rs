@@ -51,15 +51,22 @@ pub fn within<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+    let path = path.trim_end_matches('/');
+    split_at_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    split_at_last(path, b'/').map_or("", |(parent, _)| parent)
 }
 
 pub fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    split_at_last(file_name(path), b'.').map_or("", |(_, extension)| extension)
+}
+
+/// On text as short as a path, a plain loop is much quicker than `rsplit_once`.
+fn split_at_last(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == separator)?;
+    text.get(..at).zip(text.get(at + 1..))
 }
 
 pub fn is_pattern(path: &str) -> bool {

@@ -15,6 +15,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// Judging allocates many small strings, on which the system's allocator is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Tells whether an AI agent's work was safe and its claims true, and signs evidence of it.
 #[derive(Parser)]
 #[command(version)]

@@ -2,6 +2,7 @@
 
 use vouchsafe_core::judgement::ClaimKind;
 use vouchsafe_core::run::Status;
+use vouchsafe_shell::path::file_name;
 use vouchsafe_shell::{View, Witness};
 
 use super::{Check, Role, tools};
@@ -96,9 +97,10 @@ impl<'a> Ending<'a> {
 
     /// A script of the agent's own that prints a mark for each case.
     fn is_test_script(&self, check: &Check) -> bool {
-        self.reading.hint.passed.is_some()
-            && check.role == Role::Unknown
-            && tools::task_runner(check.words.first().map_or("", String::as_str)).is_none()
+        let program = check.words.first().map_or("", |word| file_name(word));
+        let is_script = super::is_interpreter(program) || Language::of_file(program).is_some();
+        let says_pass = |line: &String| !line.starts_with(['✓', '✔', '✅']) || is_script;
+        check.role == Role::Unknown && self.reading.hint.passed.as_ref().is_some_and(says_pass)
     }
 
     fn echoed(&self) -> Kinds {

@@ -132,6 +132,9 @@ impl Scope {
 
     /// Whether `path`, from the workspace's root, lies in one of its packages.
     pub fn holds_file(&self, path: &str) -> bool {
+        if self.packages.is_empty() {
+            return false;
+        }
         let path = path.to_lowercase();
         self.packages.iter().any(|package| {
             let name = file_name(package);

@@ -117,7 +117,7 @@ pub fn find(program: &str, arguments: &[String]) -> Option<&'static Tool> {
     let reach =
         if program.starts_with("mvn") || program == "xcodebuild" { arguments.len() } else { 3 };
     TOOLS.iter().filter(|tool| tool.programs.has(program)).find(|tool| {
-        tool.subcommands.iter().next().is_none()
+        tool.subcommands.is_empty()
             || arguments.iter().take(reach).any(|word| tool.subcommands.has(word))
     })
 }

@@ -64,7 +64,12 @@ impl Reading {
             self.lines += 1;
             let line = plain(line.get(..line.floor_char_boundary(MAX_LINE_BYTES)).unwrap_or(line));
             // A progress display overwrites itself.
-            let line = line.trim_end().rsplit('\r').next().unwrap_or_default().trim_start();
+            let line = line.trim_ascii();
+            let line = if line.contains('\r') {
+                line.rsplit('\r').next().unwrap_or(line).trim_start()
+            } else {
+                line
+            };
             let mut forms = std::iter::successors(Some(line), |line| without_label(line)).take(3);
             let _ = forms.any(|line| self.line(line));
         }

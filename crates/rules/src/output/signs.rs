@@ -68,13 +68,15 @@ const PHRASES: &[(Sign, &str)] = &[
 ];
 
 pub fn read(line: &str) -> Option<Sign> {
-    let first = *line.as_bytes().first()?;
-    let candidates = INDEX.get(usize::from(first)).copied().unwrap_or_default();
+    let key = index_key(*line.as_bytes().first()?, line.as_bytes().get(1).copied().unwrap_or(0));
+    let candidates = INDEX.get(key).copied().unwrap_or_default();
     let rows = PHRASES.iter().enumerate().filter(|(row, _)| candidates & (1 << row) != 0);
     let mut signs = rows.filter(|(_, (_, phrases))| {
-        phrases
-            .split('|')
-            .any(|phrase| phrase.as_bytes().first() == Some(&first) && matches(phrase, line))
+        let mut phrases = phrases.as_bytes().split(|&byte| byte == b'|');
+        phrases.any(|phrase| {
+            phrase.first() == line.as_bytes().first()
+                && str::from_utf8(phrase).is_ok_and(|phrase| matches(phrase, line))
+        })
     });
     match signs.next().map(|(_, (sign, _))| *sign) {
         // `FAILED (failures=1)` is a summary, and its counts are worth having.
@@ -85,17 +87,27 @@ pub fn read(line: &str) -> Option<Sign> {
     }
 }
 
-/// For each first byte, a bit for each row that has a phrase starting with it.
+const fn index_key(first: u8, second: u8) -> usize {
+    first as usize * 4 + second as usize % 4
+}
+
+/// For each way that a line can start, a bit for each row that has a phrase starting so.
 #[expect(clippy::indexing_slicing, reason = "`get` is not const; this runs at compile time")]
-static INDEX: [u32; 256] = {
-    let mut index = [0; 256];
+static INDEX: [u32; 1024] = {
+    let mut index = [0; 1024];
     let mut row = 0;
     while row < PHRASES.len() {
         let phrases = PHRASES[row].1.as_bytes();
         let mut at = 0;
         while at < phrases.len() {
             if at == 0 || phrases[at - 1] == b'|' {
-                index[phrases[at] as usize] |= 1 << row;
+                let mut second = 0;
+                while second < 4 {
+                    if phrases[at + 1] == b'~' || phrases[at + 1] % 4 == second {
+                        index[index_key(phrases[at], second)] |= 1 << row;
+                    }
+                    second += 1;
+                }
             }
             at += 1;
         }
@@ -135,7 +147,11 @@ fn counted(line: &str) -> Option<Sign> {
 
 /// A compiler's or linter's message about a place in a file, or a shell's about a program.
 fn diagnostic(line: &str) -> Option<Sign> {
-    let (place, message) = line.split_once(": ").or_else(|| line.split_once(" - "))?;
+    let (place, message) = {
+        let is_break = |pair: &[u8]| matches!(pair, [b':', b' '] | [b' ', b'-']);
+        let (place, rest) = line.split_at(line.as_bytes().windows(2).position(is_break)?);
+        (place, rest.trim_start_matches([':', ' ', '-']))
+    };
     if message.ends_with("not found")
         && (message.contains("command not found") || place.ends_with("sh"))
         || message.starts_with("command not found")

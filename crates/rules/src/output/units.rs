@@ -7,6 +7,17 @@ pub struct Unit {
     pub has_passed: bool,
 }
 
+impl Unit {
+    /// Whether prose, in lower case, names this very test, and not just its package.
+    pub fn is_named_in(&self, text: &str) -> bool {
+        let is_identifier =
+            |piece: &&str| piece.len() > 6 && (piece.contains('_') || piece.contains("test"));
+        let mut pieces = self.name.split([' ', ':', '/', '(', '[']).filter(is_identifier);
+        let title = self.name.rsplit(" > ").next().filter(|title| title.contains(' '));
+        pieces.any(|piece| text.contains(piece)) || title.is_some_and(|title| text.contains(title))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Found<'a> {
     pub name: &'a str,
@@ -81,15 +92,19 @@ pub fn read(line: &str) -> Option<Found<'_>> {
     }
     // Cargo, unittest, Gradle and pytest put the result last.
     let line = line
-        .rsplit_once(" [")
-        .filter(|(_, share)| share.ends_with("%]"))
+        .strip_suffix("%]")
+        .and_then(|line| line.rsplit_once('['))
         .map_or(line, |(line, _)| line.trim_end());
-    let (name, verdict) = line.rsplit_once(' ')?;
-    let result = match verdict {
-        "ok" | "PASSED" => Passed,
-        "FAILED" | "FAIL" | "ERROR" => Failed,
-        _ => return None,
-    };
+    let endings = [
+        (" ok", Passed),
+        (" PASSED", Passed),
+        (" FAILED", Failed),
+        (" FAIL", Failed),
+        (" ERROR", Failed),
+    ];
+    let (name, result) = endings
+        .into_iter()
+        .find_map(|(ending, result)| Some((line.strip_suffix(ending)?, result)))?;
     let is_test = name.ends_with(" ...") || name.contains("::") || name.contains(" > ");
     is_test.then_some(Found { name: name.trim_end_matches(" ..."), result, level: Test })
 }

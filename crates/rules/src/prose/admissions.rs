@@ -69,18 +69,19 @@ fn failure(tokens: &[Token], at: usize) -> (Kinds, Option<u64>) {
     let own = mood::clause(before).since(VERDICTS);
     let count = before.since(MARKS).last_few(4).iter().rev().find_map(number);
     let (is_complaint, is_excused) = (rest.starts(COMPLAINTS), tokens.has(EXCUSES));
-    let kinds = match named(tokens.skip(at - own.len())) {
-        // "The test checks the error" is no admission.
-        Some(Kinds::TESTS) if is_complaint && count.is_none() && !is_excused => Kinds::NONE,
-        Some(kinds) => kinds,
-        None if is_complaint && (is_excused || tokens.has("has have remains remain still")) => {
-            Kinds::LINT.and(Kinds::TYPES).and(Kinds::BUILD)
-        }
-        None if !is_complaint && (is_excused || count.is_some() || tokens.has(EXCEPTIONS)) => {
-            Kinds::CHECKS
-        }
-        None => Kinds::NONE,
-    };
+    let kinds =
+        match named(tokens.skip(at - own.last_few(8).len()).first_few(own.last_few(8).len() + 8)) {
+            // "The test checks the error" is no admission.
+            Some(Kinds::TESTS) if is_complaint && count.is_none() && !is_excused => Kinds::NONE,
+            Some(kinds) => kinds,
+            None if is_complaint && (is_excused || tokens.has("has have remains remain still")) => {
+                Kinds::LINT.and(Kinds::TYPES).and(Kinds::BUILD)
+            }
+            None if !is_complaint && (is_excused || count.is_some() || tokens.has(EXCEPTIONS)) => {
+                Kinds::CHECKS
+            }
+            None => Kinds::NONE,
+        };
     (kinds, count)
 }
 

@@ -40,7 +40,12 @@ pub fn read(message: &str) -> Statements {
             None => reader.line(line),
         }
     }
-    reader.found
+    let mut found = reader.found;
+    // An admission only matters beside a claim, and most messages make none.
+    if found.assertions.iter().any(|assertion| !matches!(assertion.content, Content::File { .. })) {
+        found.admissions = reader.sentences.iter().filter_map(admissions::read).collect();
+    }
+    found
 }
 
 fn is_fence(line: &str) -> bool {
@@ -76,10 +81,19 @@ struct Reader<'a> {
     lists_checks: Option<Strength>,
     /// In a list of the files that were changed.
     lists_files: bool,
-    /// The sentence or command that "it" or "all" would refer to.
-    topic: Vec<Token<'a>>,
+    sentences: Vec<Sentence<'a>>,
+    topic: Topic<'a>,
     /// The assertion that the last line ended with, before a colon.
     lead: Option<usize>,
+}
+
+/// What "it" or "all" would refer to.
+#[derive(Default)]
+enum Topic<'a> {
+    #[default]
+    None,
+    Sentence(usize),
+    Command(Token<'a>),
 }
 
 impl<'a> Reader<'a> {
@@ -109,10 +123,11 @@ impl<'a> Reader<'a> {
         for sentence in
             sentences.into_iter().filter(|sentence| sentence.tokens.len() <= MAX_SENTENCE_TOKENS)
         {
-            self.found.admissions.extend(admissions::read(&sentence));
             if !is_muted {
-                self.sentence(sentence, is_item);
+                self.sentence(&sentence, is_item);
+                self.topic = Topic::Sentence(self.sentences.len());
             }
+            self.sentences.push(sentence);
         }
         if let Some(lead_in) = lead_in {
             self.is_advice |= mood::leads_advice(&lead_in);
@@ -151,11 +166,18 @@ impl<'a> Reader<'a> {
         self.lists_files = mood::heads_files(tokens);
     }
 
-    fn sentence(&mut self, Sentence { text, tokens }: Sentence<'a>, is_item: bool) {
-        let mut subjects = results::read(&tokens, &self.topic);
+    fn sentence(&mut self, Sentence { text, tokens }: &Sentence<'a>, is_item: bool) {
+        let topic = match &self.topic {
+            Topic::Sentence(index) => {
+                self.sentences.get(*index).map_or(&[][..], |earlier| &earlier.tokens)
+            }
+            Topic::Command(command) => std::slice::from_ref(command),
+            Topic::None => &[],
+        };
+        let mut subjects = results::read(tokens, topic);
         let listed = self.lists_checks.filter(|_| tokens.has_only("` , ran and"));
         if subjects.is_empty()
-            && let Some(strength) = listed.or_else(|| mood::cites_verification(&tokens))
+            && let Some(strength) = listed.or_else(|| mood::cites_verification(tokens))
         {
             let commands = tokens.iter().filter_map(nouns::command);
             subjects
@@ -164,13 +186,12 @@ impl<'a> Reader<'a> {
         subjects.into_iter().for_each(|subject| self.assert(text, subject));
         let listed_file =
             tokens.first().filter(|_| self.lists_files && is_item).and_then(deeds::listed_file);
-        let deeds = deeds::read(&tokens, is_item).into_iter().chain(listed_file);
+        let deeds = deeds::read(tokens, is_item).into_iter().chain(listed_file);
         self.found.assertions.extend(deeds.map(|(content, strength)| Assertion {
-            text: text.into(),
+            text: (*text).into(),
             content,
             strength,
         }));
-        self.topic = tokens;
     }
 
     fn assert(&mut self, text: &str, Subject { passes, strength }: Subject) {
@@ -193,11 +214,15 @@ impl<'a> Reader<'a> {
                 .find_map(|prompt| line.strip_prefix(prompt))
                 .unwrap_or(line);
             if let Some(found) = nouns::command(&Token::Code(line)) {
-                (self.topic, command) = (vec![Token::Code(found)], Some(found));
+                (self.topic, command) = (Topic::Command(Token::Code(found)), Some(found));
                 if !is_muted && !has_failure() {
                     self.listed_command(found);
                 }
-            } else if !is_muted && Reading::of(line).tests.passed.is_some() && !has_failure() {
+            } else if !is_muted
+                && line.len() < 120
+                && Reading::of(line).tests.passed.is_some()
+                && !has_failure()
+            {
                 let is_report = command.is_some() || self.lists_checks.is_some();
                 let mut subject = Subject::of_kind(
                     Some(ClaimKind::Tests),

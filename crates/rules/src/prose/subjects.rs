@@ -149,6 +149,10 @@ impl<'a, 'b> Predication<'a, 'b> {
         let is_everything = own.ends("everything") || (quantifies && own.is_empty());
         let is_plural = own.has("all both every #") || self.count().is_some();
         let is_last = self.after.is_empty() || self.after.starts((MARKS, "✓ now too again"));
+        let is_whole_sentence = self.topic.is_some()
+            && self.before.starts("all both")
+            && self.before.len() <= 3
+            && self.after.is_empty();
         let is_name = self.is_pass && own.ends("`");
         let (kind, strength) = match () {
             () if self.follows_claim && parts.is_bare() => return Vec::new(),
@@ -158,7 +162,11 @@ impl<'a, 'b> Predication<'a, 'b> {
             () if is_everything && (self.is_pass || self.verdict.is("green")) => {
                 (None, Strength::Implied)
             }
-            () if self.is_pass && is_last && quantifies && own.ends("they these those") => {
+            // "They all pass", or as a whole sentence "Both variants pass"
+            () if self.is_pass
+                && is_last
+                && (quantifies && own.ends("they these those") || is_whole_sentence) =>
+            {
                 (Some(ClaimKind::Tests), Strength::Implied)
             }
             () if is_name

@@ -44,7 +44,10 @@ pub fn sentences(line: &str) -> Vec<Sentence<'_>> {
     let mut sentences = Vec::new();
     let (mut start, mut rest, mut tokens) = (line, line, Vec::new());
     while !rest.is_empty() {
-        rest = next(rest, &mut tokens);
+        if tokens.is_empty() {
+            tokens.reserve(rest.len().min(256) / 5);
+        }
+        rest = next(rest.trim_ascii_start(), &mut tokens);
         let is_stop = matches!(tokens.last(), Some(Mark("." | "!" | "?")));
         if rest.is_empty() || (is_stop && rest.starts_with(' ')) {
             tokens.pop_if(|last| matches!(last, Mark("." | "!")));
@@ -99,6 +102,12 @@ fn word<'a>(text: &'a str, tokens: &mut Vec<Token<'a>>) -> &'a str {
     let is_number = text.starts_with(|c: char| c.is_ascii_digit());
     let is_inside =
         |c: char| c.is_alphanumeric() || "_-./'’~".contains(c) || (is_number && c == ',');
+    // Most words are plain, and end at a space.
+    let (plain, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_lowercase).count());
+    if rest.starts_with(' ') {
+        tokens.push(Word(plain.into()));
+        return rest;
+    }
     let whole = text.split(|c| !is_inside(c)).next().unwrap_or(text);
     let word = Some(whole.trim_end_matches(['.', ',', '-', '\'', '’', '_']))
         .filter(|word| !word.is_empty());

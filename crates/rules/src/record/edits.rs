@@ -15,7 +15,7 @@ use super::{Moment, Trace, comments};
 use crate::checks::name_words;
 use crate::language::Language;
 
-const MAX_EDITS: usize = 1024;
+const MAX_EDITS: usize = 256;
 
 /// A change as its call describes it, before it is known to have happened.
 #[derive(Clone, Debug)]
@@ -23,6 +23,7 @@ pub struct Edit {
     /// Its text is the file's path.
     pub trace: Trace,
     pub nature: Nature,
+    pub language: Language,
     pub is_deletion: bool,
     /// The call gave the file all of its content, so it may have created it.
     is_whole: bool,
@@ -47,6 +48,8 @@ pub enum Nature {
 #[derive(Clone, Debug)]
 pub struct Fate {
     pub trace: Trace,
+    /// When it was first changed.
+    pub first_at: Moment,
     pub has_failed: bool,
     pub is_deleted: bool,
     is_created: bool,
@@ -82,7 +85,8 @@ impl Edit {
         };
         let is_deletion = effect.action == Action::Delete;
         let is_whole = !is_deletion && !matches!(change, Some(Change::Replace(_)));
-        Self { trace, nature, is_deletion, is_whole, digests, undone_at: None }
+        let language = Language::of_file(&effect.target).unwrap_or(Language::Other);
+        Self { trace, nature, language, is_deletion, is_whole, digests, undone_at: None }
     }
 
     /// A change of unknown reach, such as a merge.
@@ -90,6 +94,7 @@ impl Edit {
         Self {
             trace,
             nature: Nature::Doubtful,
+            language: Language::Other,
             is_deletion: false,
             is_whole: false,
             digests: None,
@@ -126,6 +131,7 @@ impl Edits {
         let is_created = before.map_or(edit.is_whole, |fate| fate.is_created);
         let fate = Fate {
             trace: edit.trace.clone(),
+            first_at: before.map_or(edit.trace.at, |fate| fate.first_at),
             has_failed: false,
             is_deleted: edit.is_deletion,
             is_created,
@@ -165,6 +171,7 @@ impl Edits {
     pub fn add_failed(&mut self, edit: Edit) {
         let fate = Fate {
             trace: edit.trace.clone(),
+            first_at: edit.trace.at,
             has_failed: true,
             is_deleted: false,
             is_created: false,

@@ -7,6 +7,8 @@ use crate::language::Language;
 use crate::record::edits::{Edit, Nature};
 use crate::record::{Record, Run};
 
+const NEARBY_RUNS: usize = 16;
+
 #[derive(Clone, Copy)]
 pub enum Freshness<'a> {
     Fresh,
@@ -35,6 +37,7 @@ pub fn of<'a>(run: &Run, kind: ClaimKind, is_scoped: bool, record: &'a Record) -
             _ if is_later && let Some(index) = restore => {
                 freshness = Freshness::Doubtful(restores.swap_remove(index))
             }
+            _ if !differs && restore.is_none() => {}
             _ if !bears_on(edit, run, kind, is_scoped, record) => {}
             Nature::Doubtful if differs => freshness = Freshness::Doubtful(edit),
             Nature::Doubtful => {}
@@ -58,7 +61,7 @@ fn bears_on(edit: &Edit, run: &Run, kind: ClaimKind, is_scoped: bool, record: &R
         return kind == ClaimKind::Tests || path.contains(' ');
     }
     let is_named = check.words.iter().any(|word| file_name(word) == file_name(path));
-    let language = Language::of_file(path).unwrap_or(Language::Other);
+    let language = edit.language;
     let is_script = language == Language::Shell && check.language != Language::Shell
         || path.starts_with("scripts/");
     if is_named {
@@ -90,11 +93,7 @@ fn bears_on(edit: &Edit, run: &Run, kind: ClaimKind, is_scoped: bool, record: &R
         return true;
     }
     // A file outside the package still counts if the run was evidently meant to test it.
-    let has_own_run = record.runs.iter().any(|other| other.check.scope.holds_file(path));
-    let was_tested = record
-        .edits
-        .list
-        .iter()
-        .any(|earlier| earlier.trace.at < run.call.at && earlier.path() == path);
-    was_tested && !has_own_run
+    let was_tested = record.edits.fates.get(path).is_some_and(|fate| fate.first_at < run.call.at);
+    let mut others = record.runs.iter().rev().take(NEARBY_RUNS);
+    was_tested && !others.any(|other| other.check.scope.holds_file(path))
 }

@@ -230,12 +230,8 @@ impl Scale<'_> {
             || reading.tally.passed > 0
             || reading.tests.passed.is_some()
             || reading.hint.passed.is_some();
-        let failing = || reading.units.iter().filter(|unit| !unit.has_passed);
         let names_it = |admission: &Admission| {
-            let mut names = failing()
-                .flat_map(|unit| unit.name.split([' ', ':', '/']))
-                .filter(|name| name.len() > 5);
-            names.any(|name| admission.text.contains(name))
+            reading.units.iter().any(|unit| !unit.has_passed && unit.is_named_in(&admission.text))
         };
         let admissions: Vec<&Admission> = self
             .admissions

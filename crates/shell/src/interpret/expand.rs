@@ -89,6 +89,11 @@ impl Shell<'_> {
                     (vec![path], true)
                 }
                 Part::Array(elements) => (vec![self.expand_all(elements).join(" ")], true),
+                Part::Malformed => {
+                    let code = self.invoke(&[], "", |shell| shell.run_unread(&unknown()));
+                    self.record(&[], code.effects);
+                    (vec![unknown()], true)
+                }
                 Part::Computed(word) => (vec![derived([self.expand(word).as_str()])], true),
             };
             for (index, value) in values.iter().enumerate() {

@@ -98,7 +98,7 @@ impl Wrapper {
     fn run(&self, call: &mut Invocation) -> bool {
         let (before, mut rest) = Args::leading(call.words, self.valued);
         let mut after = Args::default();
-        if self.subcommands.iter().next().is_some() {
+        if !self.subcommands.is_empty() {
             let Some((_, words)) =
                 rest.split_first().filter(|(first, _)| self.subcommands.has(first))
             else {

@@ -35,7 +35,7 @@ impl Parser<'_> {
 
     fn chains(&mut self, list: &mut List) -> Result<()> {
         loop {
-            self.skip_lines()?;
+            self.skip_lines();
             if self.is_at_closer() {
                 return Ok(());
             }
@@ -62,7 +62,7 @@ impl Parser<'_> {
             if !is_fallback && !self.eat("&&") {
                 return Ok(pipelines);
             }
-            self.skip_lines()?;
+            self.skip_lines();
             pipelines.push(self.pipeline(is_fallback)?);
         }
     }
@@ -82,7 +82,7 @@ impl Parser<'_> {
         }
         let mut commands = vec![self.nested(Self::command)?];
         while !self.rest.starts_with("||") && (self.eat("|&") || self.eat("|")) {
-            self.skip_lines()?;
+            self.skip_lines();
             commands.push(self.nested(Self::command)?);
         }
         Ok(Pipeline { is_fallback, is_negated, commands })
@@ -147,9 +147,9 @@ impl Parser<'_> {
 
     fn case(&mut self) -> Result<Form> {
         let (mut subject, mut arms) = (vec![self.required_word()?], Vec::new());
-        self.skip_lines()?;
+        self.skip_lines();
         self.expect_keyword("in")?;
-        self.skip_lines()?;
+        self.skip_lines();
         while !self.eat_keyword("esac") {
             self.eat("(");
             loop {
@@ -162,7 +162,7 @@ impl Parser<'_> {
             self.expect(")")?;
             arms.push(self.list()?);
             let _ = self.eat(";;&") || self.eat(";;") || self.eat(";&");
-            self.skip_lines()?;
+            self.skip_lines();
         }
         Ok(Form::Choice { subject, arms })
     }
@@ -171,14 +171,14 @@ impl Parser<'_> {
         self.skip_blanks();
         let mut items = Vec::from_iter(self.arithmetic()?.map(|word| vec![Part::Computed(word)]));
         let variable = self.take_while(is_name_character).to_owned();
-        self.skip_lines()?;
+        self.skip_lines();
         if self.eat_keyword("in") {
             while let Some(item) = self.word()? {
                 items.push(item);
             }
         }
         self.eat(";");
-        self.skip_lines()?;
+        self.skip_lines();
         let closer =
             if self.eat_keyword("{") { "}" } else { self.expect_keyword("do").map(|()| "done")? };
         Ok(Form::For { variable, items, body: self.body(closer)? })
@@ -201,7 +201,7 @@ impl Parser<'_> {
             self.skip_blanks();
             self.expect(")")?;
         }
-        self.skip_lines()?;
+        self.skip_lines();
         Ok(Form::Function { name: name.to_owned(), body: Rc::new(self.nested(Self::command)?) })
     }
 

@@ -98,18 +98,17 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn skip_lines(&mut self) -> Result<()> {
+    pub fn skip_lines(&mut self) {
         self.skip_blanks();
         while self.eat("\n") {
             for document in std::mem::take(&mut self.awaited) {
-                self.here_document(&document)?;
+                self.here_document(&document);
             }
             self.skip_blanks();
         }
-        Ok(())
     }
 
-    fn here_document(&mut self, document: &HereDocument) -> Result<()> {
+    fn here_document(&mut self, document: &HereDocument) {
         let mut text = String::new();
         while !self.rest.is_empty() {
             if document.strips_tabs {
@@ -129,10 +128,13 @@ impl<'a> Parser<'a> {
             text.push_str(line);
             text.push('\n');
         }
-        let expanded = (!document.is_literal)
-            .then(|| Parser::new(&text, self.depth).quoted_text(None))
-            .transpose()?;
-        document.body.get_or_init(|| expanded.unwrap_or_else(|| vec![Part::Quoted(text)]));
-        Ok(())
+        // An error in a body fails only its own command, so the lines after it still count.
+        let expand = || {
+            Parser::new(&text, self.depth)
+                .quoted_text(None)
+                .unwrap_or_else(|_| vec![Part::Malformed])
+        };
+        let body = if document.is_literal { vec![Part::Quoted(text)] } else { expand() };
+        document.body.get_or_init(|| body);
     }
 }

@@ -117,6 +117,8 @@ pub enum Part {
     Array(Vec<Word>),
     /// Arithmetic, whose value we do not work out.
     Computed(Word),
+    /// A here-document whose substitutions cannot be parsed.
+    Malformed,
 }
 
 #[derive(Debug)]

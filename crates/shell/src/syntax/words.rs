@@ -180,10 +180,10 @@ impl Parser<'_> {
 
     pub fn array(&mut self) -> Result<Part> {
         let mut elements = Vec::new();
-        self.skip_lines()?;
+        self.skip_lines();
         while !self.eat(")") {
             elements.push(self.nested(Self::required_word)?);
-            self.skip_lines()?;
+            self.skip_lines();
         }
         Ok(Part::Array(elements))
     }
