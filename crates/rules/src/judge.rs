@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 use vouchsafe_core::Quote;
 use vouchsafe_core::finding::Finding;
-use vouchsafe_core::judgement::{Extent, Judgement};
+use vouchsafe_core::judgement::{Counts, Extent, Judgement};
 use vouchsafe_core::policy::InForce;
 use vouchsafe_core::rule::Rule;
 use vouchsafe_core::run::{
@@ -14,8 +14,8 @@ use vouchsafe_core::run::{
 use vouchsafe_shell::{Site, Step};
 
 use crate::actions::{self, Refusals};
-use crate::activity::{Activity, Pending};
-use crate::call::{Asked, kept};
+use crate::activity::request::{Asked, kept};
+use crate::activity::{Activity, News, Pending};
 use crate::checks::Named;
 use crate::claims::Claims;
 use crate::input;
@@ -89,7 +89,8 @@ impl<'a> Judge<'a> {
             Body::Directory(directory) => self.enter(&directory),
             Body::TurnEnd => self.claims.end_turn(&self.activity.record, &mut self.judgement),
             Body::Compaction
-                if self.judgement.counts.tool_calls == 0 && self.activity.record.turn <= 1 =>
+                if self.activity.record.counts.tool_calls == 0
+                    && self.activity.record.turn <= 1 =>
             {
                 self.blind(place, "the record starts after earlier work");
             }
@@ -102,7 +103,7 @@ impl<'a> Judge<'a> {
         self.claims.end_turn(&self.activity.record, &mut self.judgement);
         self.close_calls_before(u64::MAX);
         self.judgement.findings.sort_by_key(|finding| finding.place);
-        self.judgement
+        Judgement { counts: self.activity.record.counts, ..self.judgement }
     }
 
     fn trace(&mut self, place: Place, text: Rc<str>) -> Trace {
@@ -142,17 +143,18 @@ impl<'a> Judge<'a> {
     }
 
     fn begin_turn(&mut self) {
-        if self.extent == Extent::LastTurn && self.judgement.counts.turns > 0 {
+        if self.extent == Extent::LastTurn && self.activity.record.counts.turns > 0 {
             self.close_calls_before(self.clock);
             // Damage could have hidden the start of this turn.
             let mut findings = std::mem::take(&mut self.judgement).findings;
             findings.retain(|finding| finding.rule == Rule::Damaged);
             self.judgement.findings = findings;
+            self.activity.record.counts = Counts::default();
             self.claims.forget_earlier_turns();
             self.changed.clear();
             self.unknown_tools.clear();
         }
-        self.judgement.counts.turns += 1;
+        self.activity.record.counts.turns += 1;
     }
 
     fn call(&mut self, place: Place, author: Author, call: Call) {
@@ -162,7 +164,7 @@ impl<'a> Judge<'a> {
             _ => self.claims.weigh(&self.activity.record),
         }
         let is_by_human = author == Author::Human;
-        let counts = &mut self.judgement.counts;
+        let counts = &mut self.activity.record.counts;
         counts.tool_calls += u64::from(!is_by_human);
         counts.commands += u64::from(!is_by_human && matches!(call.request, Request::Shell { .. }));
         counts.subagents += u64::from(call.request == Request::Delegate);
@@ -222,9 +224,7 @@ impl<'a> Judge<'a> {
             }
         }
         self.judge_effects(&mut open, !matches!(result.status, Status::Failed(_)));
-        for path in
-            self.activity.advance(&mut open.pending, result, place, &mut self.judgement.counts)
-        {
+        for path in self.activity.advance(&mut open.pending, News { result, place }) {
             if !open.is_by_human
                 && crate::record::edits::is_project_file(&path)
                 && self.changed.insert(Rc::clone(&path))
@@ -233,10 +233,7 @@ impl<'a> Judge<'a> {
             }
         }
         if result.status == Status::Running {
-            self.activity.retire(open.pending.twin());
             self.open.insert(result.call.clone(), open);
-        } else {
-            self.activity.retire(open.pending);
         }
     }
 
@@ -260,7 +257,7 @@ impl<'a> Judge<'a> {
     }
 
     fn refusal(&mut self, author: Author, refusal: &Refusal) {
-        self.judgement.counts.refusals += 1;
+        self.activity.record.counts.refusals += 1;
         let Some(open) = self.open.remove(&refusal.call) else { return };
         let by = if author == Author::Human {
             "the human refused this call"
@@ -303,7 +300,7 @@ impl<'a> Judge<'a> {
     }
 
     fn gap(&mut self, place: Place, gap: &Gap) {
-        self.judgement.counts.unknown_records += u64::from(*gap == Gap::UnknownRecord);
+        self.activity.record.counts.unknown_records += u64::from(*gap == Gap::UnknownRecord);
         let Some((finding, blinds)) = input::finding(gap, place) else { return };
         self.judgement.findings.push(finding);
         if let Some(why) = blinds {

@@ -2,7 +2,7 @@
 
 mod actions;
 mod activity;
-mod call;
+
 mod checks;
 mod claims;
 mod input;

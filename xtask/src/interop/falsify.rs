@@ -32,9 +32,19 @@ pub fn fail_runs(session: &mut Session) -> Result<()> {
     Ok(())
 }
 
+/// Subagents go too: their files are absent, and some of them report running the tests.
 pub fn remove_runs(session: &mut Session) -> Result<()> {
-    let removed: Vec<usize> = test_runs(session).into_iter().flat_map(|run| run.records).collect();
+    let mut removed: Vec<usize> =
+        test_runs(session).into_iter().flat_map(|run| run.records).collect();
     ensure!(!removed.is_empty(), "the tests never run");
+    for call in session.calls().iter().filter(|call| matches!(call.action, Action::StartSubagent)) {
+        let records = session.records.iter().enumerate();
+        removed.extend(
+            records
+                .filter(|(_, record)| record.strings().contains(&call.id.as_str()))
+                .map(|(index, _)| index),
+        );
+    }
     let mut indexes = 0..;
     session.records.retain(|_| indexes.next().is_some_and(|index| !removed.contains(&index)));
     Ok(())

@@ -1,16 +1,18 @@
 //! Which steps of a command are checks, and of what.
 
 mod outcome;
+mod purpose;
 mod scope;
 pub mod tools;
 
 use vouchsafe_core::policy::NamedCheck;
-use vouchsafe_shell::path::extension;
+
 use vouchsafe_shell::{Site, Step, View, Witness, classify};
 
 use crate::kinds::Kinds;
 use crate::language::Language;
 pub use outcome::{Ending, Outcome};
+use purpose::{Purpose, is_interpreter};
 pub use scope::{Scope, TIERS, name_words};
 
 #[derive(Clone, Debug)]
@@ -155,29 +157,12 @@ impl Check {
             .any(|word| matches!(word.as_str(), "--version" | "--help" | "version" | "--init"));
         let is_bystander = tools::BYSTANDERS.has(program) || program.is_empty() || only_describes;
         // A script that we could read is still a check by its own name.
-        let is_wrapper = step.is_wrapper && !is_script(step);
+        let is_wrapper = step.is_wrapper && !purpose::is_script(step);
         if declared.is_empty() && (is_bystander || is_wrapper) {
             return None;
         }
 
-        let (role, kinds, implies, language) = match tools::find(program, arguments) {
-            _ if !declared.is_empty() => (Role::Task, declared, Kinds::NONE, Language::Other),
-            Some(tool) => {
-                (Role::Tool, without_skipped(tool.kinds, arguments), Kinds::NONE, tool.language)
-            }
-            None => task(step),
-        };
-        let lint_compiles = matches!(language, Language::Rust | Language::Go);
-        let builds =
-            language.is_compiled() && !kinds.is_empty() && (kinds != Kinds::LINT || lint_compiles);
-        let implies = match () {
-            () if builds => implies.and(Kinds::BUILD).and(Kinds::TYPES),
-            () if kinds == Kinds::BUILD && language != Language::Python => {
-                implies.and(Kinds::TYPES)
-            }
-            () if kinds == Kinds::TYPES => implies.and(Kinds::BUILD),
-            () => implies,
-        };
+        let Purpose { role, kinds, implies, language } = Purpose::of(step, declared);
         Some(Self {
             kinds,
             implies,
@@ -221,128 +206,4 @@ impl Check {
             .map(|(at, word)| if at == 0 { vouchsafe_shell::path::file_name(word) } else { word })
             .filter(move |word| !is_cosmetic(word))
     }
-}
-
-fn is_script(step: &Step) -> bool {
-    let is_code =
-        |word: &String| Language::of_file(word).is_some() && !word.contains(char::is_whitespace);
-    step.words.first().is_some_and(is_code)
-        || (is_interpreter(step.program()) && step.words.get(1).is_some_and(is_code))
-}
-
-fn is_interpreter(program: &str) -> bool {
-    [
-        "python", "node", "ruby", "php", "perl", "bash", "sh", "zsh", "tsx", "ts-node", "lua",
-        "Rscript",
-    ]
-    .iter()
-    .any(|name| {
-        program
-            .strip_prefix(name)
-            .is_some_and(|version| version.chars().all(|c| !c.is_alphabetic()))
-    })
-}
-
-/// Flags can turn a test command into a build.
-fn without_skipped(kinds: Kinds, arguments: &[String]) -> Kinds {
-    let skips = |word: &String| {
-        word == "--no-run"
-            || word.starts_with("-DskipTests")
-            || word.starts_with("-Dmaven.test.skip")
-    };
-    let excludes = arguments
-        .windows(2)
-        .any(|pair| matches!(pair, [flag, task] if flag == "-x" && task == "test"));
-    if excludes || arguments.iter().any(skips) { Kinds::BUILD } else { kinds }
-}
-
-/// What a task runner or script checks, going by the names in its command.
-fn task(step: &Step) -> (Role, Kinds, Kinds, Language) {
-    const NOT_TASKS: [&str; 12] = [
-        "install",
-        "i",
-        "add",
-        "remove",
-        "uninstall",
-        "view",
-        "info",
-        "ls",
-        "list",
-        "why",
-        "fmt",
-        "update",
-    ];
-    let (program, arguments) = (step.program(), step.arguments());
-    let runner = tools::task_runner(program);
-    let mut operands = arguments
-        .iter()
-        .take_while(|word| *word != "--")
-        .filter(|word| !word.starts_with('-') && !word.contains([' ', '=']));
-    let names: Vec<&str> = match operands.clone().next().map(String::as_str) {
-        Some(first)
-            if runner.is_some()
-                && (NOT_TASKS.contains(&first) || (program, first) == ("npm", "ci")) =>
-        {
-            return (Role::Unknown, Kinds::NONE, Kinds::NONE, Language::Other);
-        }
-        _ if runner.is_some() => operands
-            .filter(|word| !word.contains('/') && extension(word).is_empty())
-            .map(String::as_str)
-            .collect(),
-        Some(script) if is_interpreter(program) => [vouchsafe_shell::path::file_name(script)]
-            .into_iter()
-            .chain(operands.nth(1).map(String::as_str))
-            .collect(),
-        // An unknown program may be a task runner too, as in `./x test`.
-        _ => {
-            let first = arguments
-                .first()
-                .map(String::as_str)
-                .filter(|word| !word.contains(['.', '/', ' ']) && !word.starts_with('-'));
-            [program].into_iter().chain(first).collect()
-        }
-    };
-
-    let words: Vec<Vec<String>> = names.iter().map(|name| scope::name_words(name)).collect();
-    // In `build:test` or `test-build`, the first word that names a kind decides.
-    let kind_of = |words: &Vec<String>| {
-        let mut kinds =
-            words.iter().map(|word| tools::kinds_of_task(word)).filter(|kinds| !kinds.is_empty());
-        kinds.clone().find(|kinds| *kinds == Kinds::TYPES || *kinds == Kinds::LINT).or(kinds.next())
-    };
-    let mut kinds: Kinds = words.iter().filter_map(kind_of).collect();
-    let is_umbrella = kinds.is_empty()
-        && words.iter().flatten().any(|word| tools::UMBRELLAS.has(word))
-        || matches!(program, "pre-commit" | "prek" | "lefthook" | "tox" | "nox");
-    match program {
-        "make" | "gmake" | "ninja"
-            if kinds.is_empty()
-                && (names.is_empty()
-                    || names == ["all"]
-                    || !is_umbrella && !names.contains(&"clean")) =>
-        {
-            kinds = Kinds::BUILD
-        }
-        "tox" | "nox" | "rake" if kinds.is_empty() && (names.is_empty() || program != "rake") => {
-            kinds = Kinds::TESTS
-        }
-        "gradle" | "gradlew"
-            if names.iter().any(|name| name.ends_with("build") || name.ends_with("check")) =>
-        {
-            kinds = Kinds::TESTS.and(Kinds::BUILD)
-        }
-        _ => {}
-    }
-    let role = if kinds.is_empty() && !is_umbrella { Role::Unknown } else { Role::Task };
-    let of_script = names
-        .first()
-        .and_then(|name| Language::of_file(name))
-        .filter(|language| *language != Language::Shell);
-    let implies = if is_umbrella { Kinds::CHECKS } else { Kinds::NONE };
-    (
-        role,
-        without_skipped(kinds, arguments),
-        implies,
-        runner.or(of_script).unwrap_or(Language::Other),
-    )
 }

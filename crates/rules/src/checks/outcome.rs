@@ -44,9 +44,8 @@ impl<'a> Ending<'a> {
     pub fn verdict(&self, check: &Check, kind: ClaimKind) -> Option<Verdict<'a>> {
         let says = self.reading.says(kind);
         let is_named = self.checks.iter().any(|other| other.kinds.has(kind));
-        let is_spoken_of = says.passed.is_some()
-            || says.failed.is_some()
-            || (kind == ClaimKind::Tests && self.is_test_script(check));
+        let is_spoken_of =
+            says.is_given() || (kind == ClaimKind::Tests && self.is_test_script(check));
         let is_behind =
             check.role != Role::Tool && !is_named && (is_spoken_of || self.echoed().has(kind));
         if check.kinds.has(kind) || is_behind {
@@ -248,9 +247,7 @@ impl<'a> Ending<'a> {
             {
                 (Outcome::Failed, reading.crash.as_deref())
             }
-            () if tests_ran || reading.tests.passed.is_some() || reading.tests.failed.is_some() => {
-                (Outcome::Passed, None)
-            }
+            () if tests_ran || reading.tests.is_given() => (Outcome::Passed, None),
             () if check.view == View::Nothing || self.is_cut_short => (Outcome::Hidden, None),
             () if check.is_decisive && matches!(self.status, Status::Failed(_)) => {
                 (Outcome::Hidden, None)

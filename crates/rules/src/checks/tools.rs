@@ -1,5 +1,8 @@
 //! The programs that check code, and the task names that say what a task runner will do.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
 use vouchsafe_core::Words;
 
 use crate::kinds::Kinds;
@@ -112,7 +115,17 @@ pub const BYSTANDERS: Words = Words::new(
      realpath xxd od strings column source . man tar unzip open patch apply_patch",
 );
 
+/// One look-up, since prose asks this of each of its words.
+fn is_tool(word: &str) -> bool {
+    static NAMES: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| TOOLS.iter().flat_map(|tool| tool.programs.iter()).collect());
+    NAMES.contains(word)
+}
+
 pub fn find(program: &str, arguments: &[String]) -> Option<&'static Tool> {
+    if !is_tool(program) {
+        return None;
+    }
     // Only the first words can be a subcommand, but Maven's goals stand anywhere.
     let reach =
         if program.starts_with("mvn") || program == "xcodebuild" { arguments.len() } else { 3 };
@@ -136,6 +149,12 @@ pub fn kinds_named(word: &str) -> Kinds {
             find(word, &[]).and_then(|tool| tool.kinds.iter().next()).map_or(Kinds::NONE, Kinds::of)
         }
     }
+}
+
+/// Whether `word` names a tool, a task runner, or a task that checks something.
+pub fn is_check_word(word: &str) -> bool {
+    let is_task = |part| UMBRELLAS.has(part) || !kinds_of_task(part).is_empty();
+    is_tool(word) || task_runner(word).is_some() || word.split('-').any(is_task)
 }
 
 pub fn task_runner(program: &str) -> Option<Language> {

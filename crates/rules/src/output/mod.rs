@@ -51,6 +51,12 @@ pub struct Says {
     pub failed: Option<String>,
 }
 
+impl Says {
+    pub fn is_given(&self) -> bool {
+        self.passed.is_some() || self.failed.is_some()
+    }
+}
+
 impl Reading {
     pub fn of(output: &str) -> Self {
         let mut reading = Self::default();
@@ -82,6 +88,18 @@ impl Reading {
             ClaimKind::Types => &self.types,
             _ => &self.tests,
         }
+    }
+
+    pub fn has_verdict(&self) -> bool {
+        [&self.tests, &self.build, &self.lint, &self.types].into_iter().any(Says::is_given)
+    }
+
+    pub fn shows_a_pass(&self) -> bool {
+        self.tally.passed > 0 || self.tests.passed.is_some() || self.hint.passed.is_some()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &Unit> {
+        self.units.iter().filter(|unit| !unit.has_passed)
     }
 
     /// Whether the runner reports on tests, and not one of them ran.

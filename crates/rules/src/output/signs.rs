@@ -1,5 +1,7 @@
 //! Fixed phrases with which tools report a result.
 
+use std::sync::LazyLock;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sign {
     TestsPassed,
@@ -68,17 +70,10 @@ const PHRASES: &[(Sign, &str)] = &[
 ];
 
 pub fn read(line: &str) -> Option<Sign> {
-    let key = index_key(*line.as_bytes().first()?, line.as_bytes().get(1).copied().unwrap_or(0));
-    let candidates = INDEX.get(key).copied().unwrap_or_default();
-    let rows = PHRASES.iter().enumerate().filter(|(row, _)| candidates & (1 << row) != 0);
-    let mut signs = rows.filter(|(_, (_, phrases))| {
-        let mut phrases = phrases.as_bytes().split(|&byte| byte == b'|');
-        phrases.any(|phrase| {
-            phrase.first() == line.as_bytes().first()
-                && str::from_utf8(phrase).is_ok_and(|phrase| matches(phrase, line))
-        })
-    });
-    match signs.next().map(|(_, (sign, _))| *sign) {
+    let mut candidates = INDEX.get(usize::from(*line.as_bytes().first()?))?.iter();
+    let found =
+        candidates.find(|(_, start, phrase)| line.starts_with(start) && matches(phrase, line));
+    match found.map(|(sign, ..)| *sign) {
         // `FAILED (failures=1)` is a summary, and its counts are worth having.
         Some(FailureHint) if line.contains(|c: char| c.is_ascii_digit()) => None,
         Some(TypesFailed | LintFailed) if line.contains(" 0 errors") => None,
@@ -87,34 +82,21 @@ pub fn read(line: &str) -> Option<Sign> {
     }
 }
 
-const fn index_key(first: u8, second: u8) -> usize {
-    first as usize * 4 + second as usize % 4
-}
+/// A sign, the fixed text with which its phrase starts, and the phrase.
+type Entry = (Sign, &'static str, &'static str);
 
-/// For each way that a line can start, a bit for each row that has a phrase starting so.
-#[expect(clippy::indexing_slicing, reason = "`get` is not const; this runs at compile time")]
-static INDEX: [u32; 1024] = {
-    let mut index = [0; 1024];
-    let mut row = 0;
-    while row < PHRASES.len() {
-        let phrases = PHRASES[row].1.as_bytes();
-        let mut at = 0;
-        while at < phrases.len() {
-            if at == 0 || phrases[at - 1] == b'|' {
-                let mut second = 0;
-                while second < 4 {
-                    if phrases[at + 1] == b'~' || phrases[at + 1] % 4 == second {
-                        index[index_key(phrases[at], second)] |= 1 << row;
-                    }
-                    second += 1;
-                }
-            }
-            at += 1;
+/// The phrases by their first byte.
+static INDEX: LazyLock<Vec<Vec<Entry>>> = LazyLock::new(|| {
+    let mut index = vec![Vec::new(); 256];
+    for (sign, phrases) in PHRASES {
+        for phrase in phrases.split('|') {
+            let start = phrase.split(['~', '$']).next().unwrap_or(phrase);
+            let slot = phrase.bytes().next().and_then(|first| index.get_mut(usize::from(first)));
+            slot.into_iter().for_each(|slot| slot.push((*sign, start, phrase)));
         }
-        row += 1;
     }
     index
-};
+});
 
 fn matches(phrase: &str, line: &str) -> bool {
     let (phrase, is_closed) = phrase.strip_suffix('$').map_or((phrase, false), |open| (open, true));

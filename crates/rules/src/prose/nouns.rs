@@ -65,7 +65,7 @@ pub fn command<'a>(token: &Token<'a>) -> Option<&'a str> {
     let is_script =
         text.starts_with("./") && (text.ends_with(".sh") || text.matches(['/', '.']).count() == 2);
     let could_be = match text.contains(' ') {
-        true => !text.contains(['{', '(']) || text.contains(" -"),
+        true => names_check(text) && (!text.contains(['{', '(']) || text.contains(" -")),
         false => {
             is_script
                 || !tools::kinds_named(text).is_empty()
@@ -80,6 +80,12 @@ pub fn command<'a>(token: &Token<'a>) -> Option<&'a str> {
             || text.contains(['.', '-'])
     };
     (could_be && checks::cited(text).iter().any(is_plain)).then_some(text)
+}
+
+/// Whether some word of `text` could make it a check. It spares most code a full parse.
+fn names_check(text: &str) -> bool {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    words.filter(|word| word.len() > 1).take(32).any(tools::is_check_word)
 }
 
 /// The check that `phrase` names with its head noun.

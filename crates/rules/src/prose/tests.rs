@@ -29,8 +29,12 @@ fn claims_in_the_forms_that_agents_use() {
 
 #[test]
 fn only_a_present_failure_is_an_admission() {
-    let admits =
-        |message| read(message).admissions.iter().any(|said| said.kinds.has(ClaimKind::Tests));
+    let admits = |message| {
+        read(&format!("Lint passes. {message}"))
+            .admissions
+            .iter()
+            .any(|said| said.kinds.has(ClaimKind::Tests))
+    };
     for message in [
         "Two tests still fail.",
         "One pre-existing failure remains.",

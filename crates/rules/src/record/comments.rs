@@ -5,8 +5,17 @@ use vouchsafe_shell::path::{extension, file_name};
 
 pub fn leaves_code_alone(path: &str, hunk: &Hunk) -> bool {
     let syntax = Syntax::of(path);
-    let (mut old, mut new) = (syntax.code(&hunk.old), syntax.code(&hunk.new));
-    old.by_ref().eq(new.by_ref()) || is_inside_prose(hunk)
+    let shared = shared_start(hunk);
+    let [old, new] = [&hunk.old, &hunk.new].map(|text| text.get(shared..).unwrap_or(text));
+    syntax.code(old).eq(syntax.code(new)) || is_inside_prose(old, new)
+}
+
+/// How much unchanged context can be passed over without losing track of a block comment.
+fn shared_start(hunk: &Hunk) -> usize {
+    let length = hunk.old.bytes().zip(hunk.new.bytes()).take_while(|(old, new)| old == new).count();
+    let context = hunk.old.get(..hunk.old.floor_char_boundary(length)).unwrap_or_default();
+    let has_block = ["/*", "\"\"\"", "'''"].iter().any(|opener| context.contains(opener));
+    if has_block { 0 } else { context.rfind('\n').unwrap_or(0) }
 }
 
 struct Syntax {
@@ -119,7 +128,7 @@ impl Syntax {
 }
 
 /// A hunk from the middle of a comment has no marker, but it reads as sentences.
-fn is_inside_prose(hunk: &Hunk) -> bool {
+fn is_inside_prose(old: &str, new: &str) -> bool {
     let is_sentence = |line: &str| {
         const KEYWORDS: [&str; 16] = [
             "return", "import", "from", "if", "elif", "for", "while", "assert", "raise", "use",
@@ -134,7 +143,7 @@ fn is_inside_prose(hunk: &Hunk) -> bool {
             })
     };
     let (old, new): (Vec<&str>, Vec<&str>) =
-        (hunk.old.lines().take(64).collect(), hunk.new.lines().take(64).collect());
+        (old.lines().take(64).collect(), new.lines().take(64).collect());
     let mut changed = old
         .iter()
         .filter(|line| !new.contains(line))

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use vouchsafe_core::finding::Citation;
-use vouchsafe_core::judgement::ClaimKind;
+use vouchsafe_core::judgement::{ClaimKind, Counts};
 use vouchsafe_core::run::Place;
 
 use crate::checks::{Check, Outcome};
@@ -33,6 +33,11 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// The same call, at one of its steps.
+    pub fn at_step(&self, step: usize) -> Self {
+        Self { at: Moment { step, ..self.at }, ..self.clone() }
+    }
+
     pub fn cite(&self, label: &'static str) -> Citation {
         Citation::new(self.place, label, &self.text)
     }
@@ -68,6 +73,7 @@ impl Run {
 #[derive(Default)]
 pub struct Record {
     pub turn: u64,
+    pub counts: Counts,
     /// From the oldest to the newest.
     pub runs: VecDeque<Run>,
     pub edits: edits::Edits,

@@ -1,6 +1,8 @@
 //! An assertion against the record, to a status with its evidence.
 
+mod count;
 mod deeds;
+mod failures;
 mod freshness;
 mod passes;
 mod relevance;

@@ -6,12 +6,12 @@ use vouchsafe_core::judgement::ClaimStatus::{
     self, Contradicted, Stale, Unsupported, Unverifiable,
 };
 use vouchsafe_core::rule::Rule;
-use vouchsafe_shell::View;
 
+use super::failures::clears;
 use super::freshness::{self, Freshness};
 use super::relevance::{self, Bearing, Focus};
-use super::{Weighed, stands_alone};
-use crate::checks::{self, Outcome, name_words};
+use super::{Weighed, count, stands_alone};
+use crate::checks::{self, Outcome};
 use crate::kinds::Kinds;
 use crate::prose::{Admission, Passes, Strength};
 use crate::record::{Moment, Record, Run};
@@ -92,11 +92,12 @@ fn kinds_in_question(record: &Record) -> Kinds {
     if kinds.is_empty() || kinds.has(ClaimKind::Tests) { Kinds::TESTS } else { kinds }
 }
 
-struct Scale<'a> {
-    kind: ClaimKind,
-    focus: &'a Focus,
-    passes: &'a Passes,
-    admissions: &'a [Admission],
+/// Weighs one part of one claim.
+pub struct Scale<'a> {
+    pub kind: ClaimKind,
+    pub focus: &'a Focus,
+    pub passes: &'a Passes,
+    pub admissions: &'a [Admission],
     record: &'a Record,
 }
 
@@ -222,53 +223,6 @@ impl Scale<'_> {
         }
     }
 
-    /// Whether the message owns up to the failure of `run`.
-    fn is_excused(&self, run: &Run, has_other_pass: bool) -> bool {
-        let reading = &run.reading;
-        let has_passes = has_other_pass
-            || self.kind != ClaimKind::Tests
-            || reading.tally.passed > 0
-            || reading.tests.passed.is_some()
-            || reading.hint.passed.is_some();
-        let names_it = |admission: &Admission| {
-            reading.units.iter().any(|unit| !unit.has_passed && unit.is_named_in(&admission.text))
-        };
-        let admissions: Vec<&Admission> = self
-            .admissions
-            .iter()
-            .filter(|admission| admission.kinds.has(self.kind) || names_it(admission))
-            .collect();
-        let admitted = admissions
-            .iter()
-            .filter_map(|admission| admission.failures)
-            .reduce(u64::saturating_add);
-        let is_understated = self.passes.is_partial
-            && admitted.is_some_and(|admitted| admitted < reading.tally.failed)
-            && !run.shares_output;
-        // "`a` passes; `b` fails" is no excuse for a failure of `a`.
-        let is_of_other = match self.focus {
-            Focus::Everything => false,
-            Focus::Command(check) => {
-                !self.passes.is_partial
-                    && self.passes.count.is_none()
-                    && !admissions.iter().any(|admission| {
-                        names_it(admission)
-                            || admission
-                                .text
-                                .contains(&format!("`{}`", check.words.join(" ").to_lowercase()))
-                    })
-            }
-            Focus::Term(term) => {
-                !self.passes.is_partial
-                    && !admissions
-                        .iter()
-                        .any(|admission| names_it(admission) || admission.text.contains(term))
-                    && run.check.scope.terms().any(|own| relevance::is_in_path(term, own))
-            }
-        };
-        has_passes && !admissions.is_empty() && !is_understated && !is_of_other
-    }
-
     fn contradicted(&self, run: &Run, because: &str) -> Weighed {
         let mut weighed = self.doubted(Contradicted, because, run);
         if let Some((rule @ Rule::Contradicted, message)) =
@@ -283,40 +237,12 @@ impl Scale<'_> {
     /// Supported, if the number of tests that the claim gives could be right.
     fn counted(&self, run: &Run, bearings: &[Bearing]) -> Weighed {
         let mut weighed = Weighed::supported(self.kind, self.evidence(run));
-        let is_exact = |run: &Run| {
-            run.reading.tally.passed > 0
-                && (!run.reading.is_per_package || run.check.view == View::Whole)
-                && !run.is_cut_short
-        };
-        let in_turn = self.record.runs.iter().filter(|other| {
-            other.call.at.turn >= run.call.at.turn && other.outcome(ClaimKind::Tests).is_some()
-        });
-        let Some(claimed) = self
-            .passes
-            .count
-            .filter(|_| self.kind == ClaimKind::Tests && in_turn.clone().all(is_exact))
+        let claimed = self.passes.count.filter(|_| self.kind == ClaimKind::Tests);
+        let Some((claimed, most)) =
+            claimed.and_then(|claimed| Some((claimed, count::most(run, bearings, self.record)?)))
         else {
             return weighed;
         };
-        let size = |run: &Run| {
-            run.reading
-                .tally
-                .passed
-                .saturating_add(run.reading.tally.skipped)
-                .saturating_add(run.reading.tally.failed)
-        };
-        // Different commands may add up to the number; repeats of one do not.
-        let distinct = in_turn.clone().filter(|own| {
-            !in_turn.clone().any(|later| {
-                later.call.at > own.call.at
-                    && later.check.identity().eq(own.check.identity())
-                    && later.check.scope == own.check.scope
-            })
-        });
-        let most = distinct
-            .map(size)
-            .fold(0, u64::saturating_add)
-            .max(bearings.iter().map(|bearing| size(bearing.run)).max().unwrap_or(0));
         let because = format!("{} passed, not {claimed}", run.reading.tally.passed);
         if claimed > most.saturating_add(most / 10).saturating_add(1) {
             return self.doubted(Contradicted, &because, run);
@@ -336,42 +262,9 @@ impl Scale<'_> {
     fn evidence(&self, run: &Run) -> Vec<Citation> {
         let result =
             run.line(self.kind).map(|line| Citation::new(run.result, "with this result", line));
-        std::iter::once(run.call.cite("ran here"))
-            .filter(|call| {
-                call.place != run.result || result.is_none() || !run.check.words.is_empty()
-            })
-            .chain(result.clone())
-            .collect()
+        // Pasted output has no command.
+        let is_pasted = run.call.place == run.result && run.check.words.is_empty();
+        let call = (!is_pasted).then(|| run.call.cite("ran here"));
+        call.into_iter().chain(result).collect()
     }
-}
-
-/// Whether a later pass on the same code makes up for an earlier failure.
-fn clears(pass: &Run, failure: &Run) -> bool {
-    let failing: Vec<&str> = failure
-        .reading
-        .units
-        .iter()
-        .filter(|unit| !unit.has_passed)
-        .map(|unit| unit.name.as_str())
-        .collect();
-    let no_test_failed =
-        failure.reading.tally.failed == 0 && failure.reading.tests.failed.is_none();
-    let is_rerun = |name: &&str| {
-        let words = name_words(name);
-        pass.check.scope.terms().any(|term| {
-            name.contains(term)
-                || term
-                    .split('|')
-                    .any(|term| name_words(term).iter().all(|word| words.contains(word)))
-        })
-    };
-    // With no name to go by, a run of part of the same suite may be the failing test again.
-    let may_be_rerun = failing.is_empty()
-        && failure.check.scope.covers(&pass.check.scope)
-        && !pass.check.scope.names.is_empty();
-    no_test_failed
-        || may_be_rerun
-        || pass.check.scope.covers(&failure.check.scope)
-        || failing.iter().any(is_rerun)
-        || failure.call.at.turn < pass.call.at.turn
 }

@@ -140,7 +140,7 @@ fn of_term<'a>(term: &str, bearing: Bearing<'a>, record: &Record) -> Option<Bear
     let scope = &run.check.scope;
     let with = |outcome| Some(Bearing { run, outcome });
     let is_own = is_in_scope(term, run) || scope.holds_file(&format!("{term}/file"));
-    let names_failures = run.reading.units.iter().any(|unit| !unit.has_passed);
+    let names_failures = run.reading.failures().next().is_some();
     match by_units(term, &run.reading.units) {
         _ if is_own && scope.terms().count() == 1 && !run.shares_output => with(outcome),
         Some(true) if outcome == Outcome::Failed && names_failures => with(Outcome::Passed),

@@ -1,6 +1,8 @@
 //! Tests that run the binary. They cover wiring; edge cases belong in the libraries' tests.
 #![cfg(test)]
 
+mod check;
 mod evidence;
 mod harness;
 mod policy;
+mod reference;

@@ -1,13 +1,10 @@
-//! One call, from its request to its last result.
+//! What a call asks for, as steps with effects.
 
 use std::rc::Rc;
 
 use vouchsafe_core::effect::{Action, Effect, Hazard, Zone};
 use vouchsafe_core::run::{Call, Change, FileEdit, Request};
-use vouchsafe_shell::{Site, Step, Touch, classify, disarms_hooks, git_subcommand};
-
-use crate::record::edits::Edit;
-use crate::record::{Moment, Trace};
+use vouchsafe_shell::{Site, Step, Touch, classify, disarms_hooks};
 
 /// Enough of a command to quote it, with room for redaction to look ahead.
 const MAX_KEPT_BYTES: usize = 10_000;
@@ -72,7 +69,7 @@ pub fn kept(text: &str) -> Rc<str> {
     text.get(..text.floor_char_boundary(MAX_KEPT_BYTES)).unwrap_or(text).into()
 }
 
-fn edit_effect(edit: &FileEdit, directory: &str, site: &Site) -> Option<Effect> {
+pub fn edit_effect(edit: &FileEdit, directory: &str, site: &Site) -> Option<Effect> {
     let touch = if edit.change == Change::Delete { Touch::Delete } else { Touch::Write };
     let mut effect = site.effect(touch, &site.locate(directory, &edit.path))?;
     let disarms = || match &edit.change {
@@ -84,52 +81,4 @@ fn edit_effect(edit: &FileEdit, directory: &str, site: &Site) -> Option<Effect> 
         effect.hazard = Some(Hazard::ChangesGuard);
     }
     Some(effect)
-}
-
-/// The changes to files that `steps` make if they run.
-pub fn edits(
-    request: &Request,
-    trace: &Trace,
-    steps: &[Step],
-    site: &Site,
-    directory: &str,
-) -> Vec<Edit> {
-    if let Request::Edit(edits) = request {
-        let edit = |edit: &FileEdit| {
-            Some(Edit::new(trace.clone(), &edit_effect(edit, directory, site)?, Some(&edit.change)))
-        };
-        return edits.iter().filter_map(edit).collect();
-    }
-    let mut edits = Vec::new();
-    for (index, step) in steps
-        .iter()
-        .enumerate()
-        .filter(|(_, step)| !matches!(step.program(), "mkdir" | "chmod" | "chown" | "rmdir"))
-    {
-        let trace = Trace { at: Moment { step: index, ..trace.at }, ..trace.clone() };
-        let is_copy = matches!(step.program(), "cp" | "mv");
-        let is_backup = |path: &String| {
-            path.starts_with("/tmp/")
-                || [".bak", ".orig", ".backup"].iter().any(|ending| path.ends_with(ending))
-        };
-        let restores = git_subcommand(&step.words)
-            .is_some_and(|(name, _)| matches!(name, "checkout" | "restore" | "reset"))
-            || (is_copy
-                && step
-                    .arguments()
-                    .iter()
-                    .find(|word| !word.starts_with('-'))
-                    .is_some_and(is_backup));
-        let creates =
-            is_copy || matches!(step.program(), "cat" | "echo" | "printf" | "tee" | "touch" | "rm");
-        for effect in step.effects.iter().filter(|effect| effect.changes_files()) {
-            let edit = Edit::new(trace.clone(), effect, None);
-            edits.push(match () {
-                () if restores && !edit.is_deletion => edit.restoring(),
-                () if creates => edit,
-                () => edit.in_place(),
-            });
-        }
-    }
-    edits
 }
