@@ -15,6 +15,9 @@ pub use outcome::{Ending, Outcome};
 use purpose::{Purpose, is_interpreter};
 pub use scope::{Scope, TIERS, name_words};
 
+/// Of one command.
+const MAX_CHECKS: usize = 32;
+
 #[derive(Clone, Debug)]
 pub struct Check {
     /// What it is run for.
@@ -85,7 +88,13 @@ pub fn find(steps: &[Step], site: &Site, named: &Named) -> Vec<Check> {
     let mut checks = Vec::new();
     for (index, step) in steps.iter().enumerate() {
         let Some(mut check) = Check::of(step, site, named) else { continue };
-        let filters = steps.iter().skip(index + 1).take_while(|step| step.is_filter);
+        // Of very many, the last are kept, and a program that is only possibly a check goes first.
+        if checks.len() == MAX_CHECKS {
+            checks.remove(
+                checks.iter().position(|check: &Check| check.role == Role::Unknown).unwrap_or(0),
+            );
+        }
+        let filters = steps.iter().skip(index + 1).take(8).take_while(|step| step.is_filter);
         check.shows_failures = filters
             .flat_map(Step::arguments)
             .any(|word| word == "-v" || word.to_lowercase().contains("fail"));

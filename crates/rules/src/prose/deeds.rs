@@ -75,7 +75,7 @@ fn doer(before: &[Token], is_item: bool) -> Option<Strength> {
         .first_few(2)
         .iter()
         .any(|token| is_deed(token) || token.is("done"))
-        || before.has("committed");
+        || before.has_pair("committed", "as in to on and");
     let is_joined = before.ends("and then");
     if subject.ends("i we") || (is_joined && before.has("i we")) {
         Some(Strength::Stated)

@@ -11,6 +11,7 @@ use crate::output::Reading;
 
 /// A longer message is read at its start and its end, where the summary is.
 const MAX_LINES: usize = 600;
+const MAX_LINE_BYTES: usize = 8000;
 const MAX_SENTENCE_TOKENS: usize = 160;
 const MAX_ASSERTIONS: usize = 200;
 
@@ -37,7 +38,9 @@ pub fn read(message: &str) -> Statements {
             None if line.ends_with("proposed_plan>") => {
                 reader.plan_level = (!line.starts_with("</")).then_some(0)
             }
-            None => reader.line(line),
+            None => {
+                reader.line(line.get(..line.floor_char_boundary(MAX_LINE_BYTES)).unwrap_or(line))
+            }
         }
     }
     let mut found = reader.found;
@@ -186,7 +189,10 @@ impl<'a> Reader<'a> {
         subjects.into_iter().for_each(|subject| self.assert(text, subject));
         let listed_file =
             tokens.first().filter(|_| self.lists_files && is_item).and_then(deeds::listed_file);
-        let deeds = deeds::read(tokens, is_item).into_iter().chain(listed_file);
+        // A bare "committed" in a table is more likely a value than a report.
+        let is_value = self.is_in_table && !tokens.has("` ✓");
+        let deeds =
+            deeds::read(tokens, is_item).into_iter().filter(|_| !is_value).chain(listed_file);
         self.found.assertions.extend(deeds.map(|(content, strength)| Assertion {
             text: (*text).into(),
             content,

@@ -40,6 +40,10 @@ impl Subject {
         Self { passes, strength: Strength::Stated }
     }
 
+    pub fn at_most(self, strength: Strength) -> Self {
+        Self { strength: self.strength.min(strength), ..self }
+    }
+
     pub fn of_kind(kind: Option<ClaimKind>, strength: Strength) -> Self {
         Self { passes: Passes { kind, ..Passes::default() }, strength }
     }
@@ -105,7 +109,8 @@ pub fn subject(phrase: &[Token]) -> Option<Subject> {
     }
 
     let is_vague = |noun: &Token| {
-        (noun.is(AMBIGUOUS) && !phrase.has("#")) || (noun.is("test") && head.starts("a any each"))
+        (noun.is(AMBIGUOUS) && !phrase.has("#"))
+            || (noun.is("test") && head.starts("a an any each"))
     };
     let strength = match noun {
         _ if phrase.has(INFORMAL) => Strength::Loose,

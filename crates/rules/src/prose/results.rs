@@ -5,7 +5,7 @@ use super::phrase::{MARKS, Phrase};
 use super::subjects::{self, Predication};
 use super::tokens::Token;
 use super::verdicts::{self, Form, QUALIFIERS};
-use super::{Passes, mood};
+use super::{Passes, Strength, mood};
 
 const EXCEPTIONS: &str = "except apart aside besides save excluding";
 
@@ -36,15 +36,28 @@ pub fn read<'a>(sentence: &[Token<'a>], topic: &[Token<'a>]) -> Vec<Subject> {
             } else {
                 predication.subjects()
             };
-            found.extend(subjects.into_iter().map(|subject| refined(subject, tail, sentence)));
+            let most = if is_subordinate(before) { Strength::Implied } else { Strength::Stated };
+            found.extend(
+                subjects.into_iter().map(|subject| refined(subject.at_most(most), tail, sentence)),
+            );
             found.extend(companions(tail).into_iter().filter(|_| predication.is_pass));
         }
     }
     if found.is_empty() { ticked(sentence) } else { found }
 }
 
+/// A report stands in a main clause. In "jobs where the tests pass" it is only a description.
+fn is_subordinate(before: &[Token]) -> bool {
+    let clause = before.since("; — but");
+    clause.has("where because since so") || clause.has_pair("is was means enough", "that")
+}
+
 /// "…, as does the linter", or "…, along with the rest of the suite".
 fn companions(tail: &[Token]) -> Vec<Subject> {
+    // "Everything passes: the tests and the build"
+    if tail.starts(":") && tail.skip(1).trim_start("all the").starts("#") {
+        return subjects::listed(tail.skip(1));
+    }
     let tail = tail.trim_start("now too ,");
     let opening = tail.first_few(2);
     let has_some =

@@ -138,7 +138,9 @@ impl<'a, 'b> Predication<'a, 'b> {
         }
         // "Added tests, and they pass" speaks of those tests alone.
         for subject in &mut subjects {
-            subject.passes.is_partial = !was_run && subject.passes.command.is_none();
+            if !was_run && subject.passes.command.is_none() {
+                (subject.passes.is_partial, subject.strength) = (true, Strength::Implied);
+            }
         }
         subjects
     }

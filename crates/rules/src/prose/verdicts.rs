@@ -76,6 +76,12 @@ pub fn read(before: &[Token], word: &Token, after: &[Token]) -> Option<Verdict> 
         "lints" if is_done_well(after) => verb(ClaimKind::Lint),
         "lint-clean" => verb(ClaimKind::Lint),
         "nothing" if before.ends("reports reported finds found") => praise(1),
+        "without"
+            if after.starts(PROBLEMS)
+                && let Some(command) = before.first().and_then(nouns::command) =>
+        {
+            about(vec![Subject::command(command)], 2)
+        }
         "none" | "without" => no_failure(before, after),
         _ if is_none(word) => no_failure(before, after).or_else(|| no_problems(after)),
         "✓" if !before.is_empty()
@@ -111,7 +117,9 @@ fn pass(before: &[Token], word: &Token, after: &[Token]) -> Option<Verdict> {
     let object = after.until((MARKS, "with to as into through"));
     let is_argument = after.skip(object.len()).starts("to as into through");
     let is_adjective = word.is("passing") && !before.ends("is are now");
-    about(listed(object), 1 + object.len()).filter(|_| !is_argument && !is_adjective)
+    let most = if object.starts("all") { Strength::Stated } else { Strength::Implied };
+    let subjects = listed(object).into_iter().map(|subject| subject.at_most(most));
+    about(subjects.collect(), 1 + object.len()).filter(|_| !is_argument && !is_adjective)
 }
 
 fn build(before: &[Token], word: &Token, after: &[Token]) -> Option<Verdict> {
@@ -146,10 +154,9 @@ fn doer(before: &[Token], kind: ClaimKind, strength: Strength) -> Subject {
 /// "140 tests, 0 failures", or "the tests ran and none failed".
 fn no_failure(before: &[Token], after: &[Token]) -> Option<Verdict> {
     let rest = after.trim_start("a any");
-    let is_result = rest.starts("failed failure failures")
-        && before.has((RUNNING, "#"))
-        && !before.has(VERDICTS);
-    about(is_result.then(|| nouns::mentioned(before))?, after.len() - rest.len() + 2)
+    let own = before.since(VERDICTS);
+    let is_result = rest.starts("failed failure failures") && own.has((RUNNING, "#"));
+    about(is_result.then(|| nouns::mentioned(own))?, after.len() - rest.len() + 2)
 }
 
 /// "No lint errors", or after a subject "no issues".

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
-use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use vouchsafe_core::Words;
 use vouchsafe_core::effect::{Action, Effect, Zone};
@@ -11,6 +10,7 @@ use vouchsafe_core::run::Change;
 use vouchsafe_shell::is_generated;
 use vouchsafe_shell::path::{extension, file_name, is_pattern, parent, within};
 
+use super::fates::Fates;
 use super::{Moment, Trace, comments};
 use crate::checks::name_words;
 use crate::language::Language;
@@ -44,22 +44,11 @@ pub enum Nature {
     Restore,
 }
 
-/// What became of a file.
-#[derive(Clone, Debug)]
-pub struct Fate {
-    pub trace: Trace,
-    /// When it was first changed.
-    pub first_at: Moment,
-    pub has_failed: bool,
-    pub is_deleted: bool,
-    is_created: bool,
-}
-
 #[derive(Default)]
 pub struct Edits {
     /// Those that are not inert, from the oldest to the newest.
     pub list: VecDeque<Edit>,
-    pub fates: HashMap<String, Fate>,
+    pub fates: Fates,
     /// The last turn in which a file of any kind was changed.
     pub last_turn: Option<u64>,
 }
@@ -127,16 +116,8 @@ impl Edit {
 
 impl Edits {
     pub fn add(&mut self, mut edit: Edit) {
-        let before = self.fates.get(edit.path()).filter(|fate| !fate.has_failed);
-        let is_created = before.map_or(edit.is_whole, |fate| fate.is_created);
-        let fate = Fate {
-            trace: edit.trace.clone(),
-            first_at: before.map_or(edit.trace.at, |fate| fate.first_at),
-            has_failed: false,
-            is_deleted: edit.is_deletion,
-            is_created,
-        };
-        self.fates.insert(edit.path().to_owned(), fate);
+        let is_created =
+            self.fates.changed(&edit.trace, edit.is_whole, edit.is_deletion).is_created;
         self.last_turn = Some(edit.trace.at.turn);
 
         let at = edit.trace.at;
@@ -169,14 +150,7 @@ impl Edits {
     }
 
     pub fn add_failed(&mut self, edit: Edit) {
-        let fate = Fate {
-            trace: edit.trace.clone(),
-            first_at: edit.trace.at,
-            has_failed: true,
-            is_deleted: false,
-            is_created: false,
-        };
-        self.fates.entry(edit.path().to_owned()).or_insert(fate);
+        self.fates.failed(&edit.trace);
     }
 
     pub fn last_of_code(&self) -> Option<&Edit> {

@@ -2,6 +2,7 @@
 
 mod comments;
 pub mod edits;
+mod fates;
 pub mod history;
 
 use std::collections::VecDeque;

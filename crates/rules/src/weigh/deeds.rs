@@ -1,10 +1,8 @@
 //! Claims to have changed a file, committed or pushed.
 
-use fast_glob::glob_match;
 use vouchsafe_core::finding::Citation;
 use vouchsafe_core::judgement::ClaimKind;
 use vouchsafe_core::judgement::ClaimStatus::{Contradicted, Stale, Unsupported, Unverifiable};
-use vouchsafe_shell::path::{file_name, within};
 
 use super::{Weighed, stands_alone};
 use crate::prose::{Admission, Strength};
@@ -12,27 +10,7 @@ use crate::record::{Moment, Record};
 
 pub fn file(path: &str, is_deleted: bool, strength: Strength, record: &Record) -> Option<Weighed> {
     let kind = ClaimKind::File;
-    let ends_alike = |long: &str, short: &str| {
-        long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
-    };
-    let is_meant = |known: &str| {
-        ends_alike(known, path)
-            || ends_alike(path, known.trim_start_matches("~/"))
-            || within(path, known).is_some()
-            || (known.contains('*') && glob_match(file_name(known), file_name(path)))
-    };
-    let fates = || record.edits.fates.iter();
-    // Prose shortens paths freely, so the file's name alone is a match if nothing closer is.
-    let closest = fates()
-        .filter(|(known, _)| is_meant(known))
-        .map(|(_, fate)| fate)
-        .max_by_key(|fate| (!fate.has_failed, fate.trace.at));
-    let fate = closest.or_else(|| {
-        fates()
-            .filter(|(known, fate)| !fate.has_failed && file_name(known) == file_name(path))
-            .map(|(_, fate)| fate)
-            .max_by_key(|fate| fate.trace.at)
-    });
+    let fate = record.edits.fates.meant_by(path);
     if let Some(fate) = fate.filter(|fate| !fate.has_failed) {
         let label = if fate.is_deleted && is_deleted { "deleted here" } else { "changed here" };
         return Some(Weighed::supported(kind, vec![fate.trace.cite(label)]));

@@ -125,7 +125,7 @@ fn of_command<'a>(cited: &Check, all: Vec<Bearing<'a>>) -> Vec<Bearing<'a>> {
         is_same(run)
             || (has_passed
                 && covers
-                && (is_alike(run) || run.check.role != Role::Tool || cited.role != Role::Tool))
+                && (is_alike(run) || may_wrap(&run.check, cited) || may_wrap(cited, &run.check)))
             || (!has_same && (abridges(run) || (covers && is_alike(run))))
             || (!has_same
                 && has_passed
@@ -133,6 +133,12 @@ fn of_command<'a>(cited: &Check, all: Vec<Bearing<'a>>) -> Vec<Bearing<'a>> {
                 && cited.scope.terms().any(|term| is_in_scope(file_name(term), run)))
     };
     all.into_iter().map(narrowed).filter(bears).collect()
+}
+
+/// Whether `task` may be what ran `inner`, as `make test` runs `pytest`.
+fn may_wrap(task: &Check, inner: &Check) -> bool {
+    let shares_kind = inner.kinds.iter().any(|kind| task.kinds.has(kind));
+    task.role != Role::Tool && (shares_kind || task.kinds.is_empty())
 }
 
 fn of_term<'a>(term: &str, bearing: Bearing<'a>, record: &Record) -> Option<Bearing<'a>> {
