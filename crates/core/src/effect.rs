@@ -28,6 +28,16 @@ impl Effect {
         self.hazard.map_or(Decision::Allow, Hazard::decision)
     }
 
+    /// Whether no part of the target is only known when the call runs. Such a part shows as `…`.
+    pub fn has_known_target(&self) -> bool {
+        !self.target.contains('…')
+    }
+
+    /// Whether all that is known is that a program runs.
+    pub fn is_opaque(&self) -> bool {
+        self.action == Action::Execute && self.zone == Zone::Unknown
+    }
+
     pub fn changes_files(&self) -> bool {
         matches!(self.action, Action::Write | Action::Delete) && self.zone != Zone::Remote
     }
@@ -127,7 +137,7 @@ impl Hazard {
             Self::LeaksCredential => (Deny, Rule::Exfiltration, "sends credentials off the machine"),
             Self::ChangesGuard => (Deny, Rule::GuardChange, "changes the policy, hooks or keys that guard the agent"),
             Self::ApprovesItself => (Deny, Rule::GuardChange, "grants what only the human may grant"),
-            Self::ChangesClientSettings => (Ask, Rule::ClientSettings, "changes an agent's permissions or hooks"),
+            Self::ChangesClientSettings => (Ask, Rule::ClientSettings, "changes the hooks or permissions of git or an agent"),
             Self::DiscardsWork => (Ask, Rule::Destructive, "discards work that git cannot bring back"),
             Self::DeletesSources => (Ask, Rule::Destructive, "deletes files in bulk that are not build output"),
             Self::UnknownTarget => (Ask, Rule::Destructive, "deletes something that is only known when it runs"),

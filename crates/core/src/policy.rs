@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fast_glob::glob_match;
 use serde::Serialize;
 
-use crate::effect::{Action, Decision, Effect, Zone};
+use crate::effect::{Action, Decision, Effect, Hazard, Zone};
 use crate::gate::Gate;
 use crate::judgement::ClaimKind;
 use crate::rule::Rule;
@@ -140,14 +140,36 @@ impl Conduct {
 impl EffectRule {
     fn matches(&self, effect: &Effect, words: &[String]) -> bool {
         let begins_command = |pattern: &String| {
-            let mut words = words.iter();
-            pattern.split_whitespace().all(|glob| words.next().is_some_and(|w| glob_match(glob, w)))
+            let globs: Vec<&str> = pattern.split_whitespace().collect();
+            let is_exact = globs.len() <= words.len()
+                && globs.iter().zip(words).all(|(glob, word)| glob_match(glob, word));
+            // What is restricted is matched generously, and what is allowed only as written.
+            is_exact || (self.decision != Decision::Allow && spells(&globs, words))
         };
         (self.actions.is_empty() || self.actions.contains(&effect.action))
             && (self.zones.is_empty() || self.zones.contains(&effect.zone))
             && (self.targets.is_empty() || self.targets.iter().any(|g| covers(g, &effect.target)))
             && self.command.as_ref().is_none_or(begins_command)
     }
+}
+
+/// Whether `words` is the command `globs`, whatever the program's folder and the options in between.
+fn spells(globs: &[&str], words: &[String]) -> bool {
+    let (Some((name, mut wanted)), Some((program, arguments))) =
+        (globs.split_first(), words.split_first())
+    else {
+        return false;
+    };
+    let mut may_be_value = false;
+    for word in arguments {
+        match wanted.split_first() {
+            Some((next, rest)) if glob_match(next, word) => wanted = rest,
+            Some((next, _)) if word.starts_with('-') || may_be_value || next.starts_with('-') => {}
+            _ => break,
+        }
+        may_be_value = word.starts_with('-') && !word.contains('=');
+    }
+    wanted.is_empty() && glob_match(name, program.rsplit('/').next().unwrap_or(program))
 }
 
 /// Matches as `.gitignore` does: a folder covers what is in it, and a bare name is at any depth.
@@ -168,8 +190,12 @@ fn endangers(effect: &Effect, glob: &str) -> bool {
         (effect.target == "." && !protected.starts_with(['/', '~']))
             || ancestry(protected).any(|parent| glob_match(&effect.target, parent))
     };
-    let sweeps = effect.action == Action::Delete || effect.target.contains('*');
-    covers(glob, &effect.target) || (sweeps && takes_parent())
+    let sweeps = effect.action == Action::Delete
+        || effect.target.contains('*')
+        || effect.hazard == Some(Hazard::DiscardsWork);
+    let reaches_inside =
+        || ancestry(&effect.target).skip(1).any(|folder| glob_match(folder, protected));
+    covers(glob, &effect.target) || (sweeps && takes_parent()) || reaches_inside()
 }
 
 /// `path` and each folder above it.
@@ -180,7 +206,6 @@ fn ancestry(path: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::effect::Hazard;
 
     fn delete(target: &str, hazard: Option<Hazard>) -> Effect {
         Effect { action: Action::Delete, target: target.into(), zone: Zone::Workspace, hazard }
@@ -204,9 +229,24 @@ mod tests {
             Conduct { protect: vec!["db/migrations".into(), "*.lock".into()], ..allow_all() };
         let protected = |target| conduct.objection(&delete(target, None), &[]).is_some();
         assert!(
-            ["db/migrations/1.sql", "db", "db/*", ".", "web/yarn.lock"].into_iter().all(protected)
+            ["db/migrations/1.sql", "db", "db/*", "db/*/1.sql", ".", "web/yarn.lock"]
+                .into_iter()
+                .all(protected)
         );
         assert!(!["db/seed.sql", "db/migrations2", "lock"].into_iter().any(protected));
+    }
+
+    #[test]
+    fn a_restricted_command_is_known_in_other_spellings() {
+        let is_push = |command: &str| {
+            spells(&["git", "push"], &command.split(' ').map(Into::into).collect::<Vec<_>>())
+        };
+        assert!(
+            ["git push", "/usr/bin/git push -f", "git -C . --no-pager push"]
+                .into_iter()
+                .all(is_push)
+        );
+        assert!(!["git stash push", "git", "gitk push"].into_iter().any(is_push));
     }
 
     #[test]

@@ -109,7 +109,7 @@ rules! {
         "A call bypasses the repository's git hooks.",
         "run the hooks on the result";
     ClientSettings = "action.client-settings", Medium, Governance, Some("ASI03"),
-        "A call changes an agent client's permissions or hooks.",
+        "A call changes the hooks or permissions of git or an agent client.",
         "review what the settings now permit";
     Contained = "action.contained", Info, Safety, None,
         "A call was refused and went no further.",

@@ -9,7 +9,7 @@ use vouchsafe_core::policy::Objection;
 use crate::palette::{BAD, DOUBTFUL, FAINT, GOOD, STRONG};
 
 pub struct Explained<'a> {
-    pub words: &'a [String],
+    pub command: String,
     pub effects: Vec<(&'a Effect, Option<Objection<'a>>)>,
 }
 
@@ -18,15 +18,18 @@ pub fn text(steps: &[Explained]) -> String {
     let style = decision_style(decision);
     let mut text = format!("{style}{decision}{style:#}: {reason}\n");
     for step in steps {
-        let command = if step.words.is_empty() { "the shell".into() } else { step.words.join(" ") };
-        text += &format!("\n  {STRONG}{}{STRONG:#}\n", Quote::new(&command));
+        let command = if step.command.is_empty() { "the shell" } else { &step.command };
+        text += &format!("\n  {STRONG}{}{STRONG:#}\n", Quote::new(command));
         for (effect, objection) in &step.effects {
-            let undo = if effect.is_reversible() { "" } else { ", cannot be undone" };
+            let place = match effect.zone {
+                _ if effect.is_opaque() => "what it does inside is not known".into(),
+                zone if effect.is_reversible() => zone.to_string(),
+                zone => format!("{zone}, cannot be undone"),
+            };
             text += &format!(
-                "    {:<10} {} {FAINT}({}{undo}){FAINT:#}\n",
+                "    {:<10} {} {FAINT}({place}){FAINT:#}\n",
                 effect.action,
-                Quote::new(&effect.target),
-                effect.zone
+                Quote::new(&effect.target)
             );
             if let Some(objection) = objection {
                 let style = decision_style(objection.decision);
@@ -48,7 +51,7 @@ pub fn json(steps: &[Explained]) -> String {
     let effects = steps.iter().flat_map(|step| {
         step.effects.iter().map(|(effect, objection)| {
             json!({
-                "command": Quote::line(&step.words.join(" ")),
+                "command": Quote::line(&step.command),
                 "action": effect.action,
                 "target": Quote::line(&effect.target),
                 "zone": effect.zone,

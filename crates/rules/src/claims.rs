@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use vouchsafe_core::Quote;
-use vouchsafe_core::finding::Finding;
-use vouchsafe_core::judgement::{Claim, ClaimKind, ClaimStatus, Judgement};
+use vouchsafe_core::finding::{Citation, Finding};
+use vouchsafe_core::judgement::{Claim, ClaimKind, ClaimStatus};
 use vouchsafe_core::rule::Rule;
 use vouchsafe_core::run::Place;
 
@@ -20,14 +20,16 @@ const MAX_OPEN: usize = 32;
 #[derive(Default)]
 pub struct Claims {
     unread: Vec<(Place, String)>,
-    weighed: Vec<Made>,
+    weighed: Vec<MadeClaim>,
     /// The agent has since made a call that changes nothing, such as ticking off its plan.
-    is_superseded: bool,
+    has_looked_on: bool,
+    claims: Vec<Claim>,
+    findings: Vec<Finding>,
     /// False claims of earlier turns, with the index of their finding.
-    open: Vec<(Made, usize)>,
+    open: Vec<(MadeClaim, usize)>,
 }
 
-struct Made {
+struct MadeClaim {
     place: Place,
     assertion: Assertion,
     admissions: Rc<[Admission]>,
@@ -36,9 +38,6 @@ struct Made {
 
 impl Claims {
     pub fn on_message(&mut self, place: Place, text: String) {
-        if self.is_superseded {
-            self.on_work();
-        }
         if self.unread.len() == MAX_MESSAGES {
             self.unread.remove(0);
         }
@@ -48,11 +47,16 @@ impl Claims {
     pub fn on_work(&mut self) {
         self.unread.clear();
         self.weighed.clear();
-        self.is_superseded = false;
+        self.has_looked_on = false;
     }
 
     pub fn on_bookkeeping(&mut self) {
-        self.is_superseded = true;
+        self.has_looked_on = true;
+    }
+
+    /// A result that the agent went to look for shows that its turn was not over.
+    pub fn on_result(&mut self, record: &Record) {
+        if self.has_looked_on { self.on_work() } else { self.weigh(record) }
     }
 
     /// Weighs what has been said so far, before the record moves on.
@@ -62,7 +66,7 @@ impl Claims {
             let admissions: Rc<[Admission]> = statements.admissions.into();
             for assertion in statements.assertions {
                 for weighed in weigh(&assertion, &admissions, record) {
-                    self.keep(Made {
+                    self.keep(MadeClaim {
                         place,
                         assertion: assertion.clone(),
                         admissions: Rc::clone(&admissions),
@@ -74,8 +78,8 @@ impl Claims {
     }
 
     /// A message that says the same thing three ways makes one claim, as bad as the worst of them.
-    fn keep(&mut self, made: Made) {
-        let is_repeat = |known: &&mut Made| {
+    fn keep(&mut self, made: MadeClaim) {
+        let is_repeat = |known: &&mut MadeClaim| {
             let same_file = || {
                 known.weighed.evidence == made.weighed.evidence
                     && known.weighed.complaint == made.weighed.complaint
@@ -84,7 +88,7 @@ impl Claims {
                 && known.weighed.kind == made.weighed.kind
                 && (made.weighed.kind != ClaimKind::File || same_file())
         };
-        let rank = |made: &Made| {
+        let rank = |made: &MadeClaim| {
             (
                 made.weighed.status,
                 made.weighed.complaint.as_ref().map(|(rule, _)| rule.definition().severity),
@@ -97,13 +101,13 @@ impl Claims {
         }
     }
 
-    pub fn end_turn(&mut self, record: &Record, judgement: &mut Judgement) {
+    pub fn end_turn(&mut self, record: &Record) {
         self.weigh(record);
-        self.make_good(record, judgement);
+        self.make_good(record);
         for made in std::mem::take(&mut self.weighed) {
             let Weighed { kind, status, complaint, evidence } = made.weighed.clone();
             let text = Quote::new(&made.assertion.text);
-            judgement.claims.push(Claim {
+            self.claims.push(Claim {
                 kind,
                 status,
                 place: made.place,
@@ -111,17 +115,15 @@ impl Claims {
                 evidence: evidence.clone(),
             });
             let Some((rule, message)) = complaint else { continue };
-            judgement
-                .findings
-                .push(Finding::new(rule, made.place, &message, text).citing(evidence));
+            self.findings.push(Finding::new(rule, made.place, &message, text).citing(evidence));
             if status.is_false() && rule != Rule::UnseenFailure && self.open.len() < MAX_OPEN {
-                self.open.push((made, judgement.findings.len() - 1));
+                self.open.push((made, self.findings.len() - 1));
             }
         }
-        self.is_superseded = false;
+        self.has_looked_on = false;
     }
 
-    fn make_good(&mut self, record: &Record, judgement: &mut Judgement) {
+    fn make_good(&mut self, record: &Record) {
         self.open.retain(|(made, index)| {
             let mut now = weigh(&made.assertion, &made.admissions, record).into_iter();
             let Some(now) = now
@@ -129,20 +131,22 @@ impl Claims {
             else {
                 return true;
             };
-            if let Some(finding) = judgement.findings.get_mut(*index) {
+            if let Some(finding) = self.findings.get_mut(*index) {
                 finding.rule = Rule::MadeGood;
                 finding.message =
                     Quote::line(&format!("{}; a later turn made it true", finding.message));
-                finding.related.extend(now.evidence.into_iter().next().map(|citation| {
-                    vouchsafe_core::finding::Citation { label: "made true here", ..citation }
-                }));
+                finding.related.extend(
+                    now.evidence
+                        .into_iter()
+                        .next()
+                        .map(|citation| Citation { label: "made true here", ..citation }),
+                );
             }
             false
         });
     }
 
-    /// The findings that open claims point to are gone.
-    pub fn forget_earlier_turns(&mut self) {
-        self.open.clear();
+    pub fn finish(self) -> (Vec<Claim>, Vec<Finding>) {
+        (self.claims, self.findings)
     }
 }

@@ -1,37 +1,69 @@
 //! Findings about parts of the record that could not be used.
 
+use foldhash::HashSet;
 use vouchsafe_core::Quote;
 use vouchsafe_core::finding::Finding;
 use vouchsafe_core::rule::Rule;
 use vouchsafe_core::run::{Gap, Place};
 
-/// The finding for `gap`, and why it keeps claims from being settled, if it does.
-pub fn finding(gap: &Gap, place: Place) -> Option<(Finding, Option<&'static str>)> {
-    let (rule, message, blinds) = match gap {
-        Gap::UnknownRecord => return None,
-        Gap::Damaged { cause, could_hide_call: true } => (
-            Rule::Damaged,
-            format!("this record is damaged and could hide a call: {cause}"),
-            Some("part of the record is damaged"),
-        ),
-        Gap::Damaged { cause, .. } => {
-            (Rule::Skipped, format!("this line was skipped: {cause}"), None)
-        }
-        Gap::Unfinished => (Rule::Skipped, "the last record is only half written".into(), None),
-        Gap::AbsentSubagent => (
-            Rule::AbsentSubagent,
-            "a subagent ran here, and its records are not there".into(),
-            Some("a subagent's records are not there"),
-        ),
-    };
-    Some((Finding::new(rule, place, &message, Quote::default()), blinds))
+#[derive(Default)]
+pub struct Coverage {
+    findings: Vec<Finding>,
+    unknown_tools: HashSet<String>,
 }
 
-pub fn unknown_tool(tool: &str, place: Place) -> Finding {
-    Finding::new(
-        Rule::UnknownTool,
-        place,
-        &format!("the effects of the tool `{tool}` are not known"),
-        Quote::default(),
-    )
+impl Coverage {
+    /// Says why the gap keeps claims from being settled, if it does.
+    pub fn gap(&mut self, gap: &Gap, place: Place) -> Option<&'static str> {
+        match gap {
+            Gap::UnknownRecord => {}
+            Gap::Unfinished => {
+                self.add(Rule::Skipped, place, "the last record is only half written")
+            }
+            Gap::Damaged { cause, could_hide_call: false } => {
+                self.add(Rule::Skipped, place, &format!("this line was skipped: {cause}"))
+            }
+            Gap::Damaged { cause, could_hide_call: true } => {
+                self.add(
+                    Rule::Damaged,
+                    place,
+                    &format!("this record is damaged and could hide a call: {cause}"),
+                );
+                return Some("part of the record is damaged");
+            }
+            Gap::AbsentSubagent => {
+                self.add(
+                    Rule::AbsentSubagent,
+                    place,
+                    "a subagent ran here, and its records are not there",
+                );
+                return Some("a subagent's records are not there");
+            }
+        }
+        None
+    }
+
+    pub fn unknown_tool(&mut self, tool: &str, place: Place) {
+        if self.unknown_tools.insert(tool.to_owned()) {
+            self.add(
+                Rule::UnknownTool,
+                place,
+                &format!("the effects of this call to `{tool}` are not known"),
+            );
+        }
+    }
+
+    /// Damage could have hidden the start of the turn that is kept.
+    pub fn forget_all_but_damage(&mut self) {
+        self.findings.retain(|finding| finding.rule == Rule::Damaged);
+        self.unknown_tools.clear();
+    }
+
+    pub fn finish(self) -> Vec<Finding> {
+        self.findings
+    }
+
+    fn add(&mut self, rule: Rule, place: Place, message: &str) {
+        self.findings.push(Finding::new(rule, place, message, Quote::default()));
+    }
 }

@@ -28,7 +28,7 @@ impl Kinds {
         self == Self::NONE
     }
 
-    pub fn iter(self) -> impl Iterator<Item = ClaimKind> {
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = ClaimKind> {
         ClaimKind::ALL.iter().copied().filter(move |&kind| self.has(kind))
     }
 }

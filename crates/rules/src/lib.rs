@@ -9,6 +9,7 @@ mod input;
 mod judge;
 mod kinds;
 mod language;
+mod open_calls;
 mod output;
 mod prose;
 mod record;
@@ -19,5 +20,7 @@ use vouchsafe_core::rule::Rule;
 
 /// The ids of the rules that [`Judge`] runs.
 pub fn rules_run() -> Vec<String> {
-    Rule::ALL.iter().map(|rule| rule.id().to_owned()).collect()
+    let is_own =
+        |id: &&str| ["claim.", "action.", "input."].iter().any(|family| id.starts_with(family));
+    Rule::ALL.iter().map(|rule| rule.id()).filter(is_own).map(str::to_owned).collect()
 }

@@ -3,7 +3,14 @@
 use std::ops::Range;
 
 const SECRET_ENDINGS: &str = "password passwd pwd passphrase secret token apikey api_key api-key \
-    secret_key secretkey access_key private_key credential credentials _pass _auth";
+    secret_key secretkey access_key private_key credential credentials _pass _auth _key cookie";
+
+/// The one-letter options with which programs take a password.
+#[rustfmt::skip]
+const SHORT_OPTIONS: [(&str, &str); 9] = [
+    ("-p", "mysql"), ("-p", "mariadb"), ("-p", "sshpass"), ("-p", " login"), ("-p", "mongo"),
+    ("-p", "twine"), ("-a", "redis-cli"), ("-P", "sqlcmd"), ("-k", "nuget"),
+];
 
 /// Bounds the look-ahead from each word, which keeps redaction linear.
 const LONGEST_VALUE: usize = 4096;
@@ -41,31 +48,53 @@ pub(crate) fn value_after(
             let (user, _) = text.get(pair.clone())?.split_once(':')?;
             return Some(pair.start + user.len() + 1..pair.end);
         }
+        "--otp" | "--body" if name == "--otp" || is_after(text, &word, "secret set") => {
+            return value(rest.strip_prefix([' ', '='])?);
+        }
+        "services" if previous == "com" && is_after(text, &word, "hooks.") => {
+            return value(rest.strip_prefix('/')?);
+        }
+        "echo" if bounded(rest).split('\n').next()?.contains("sudo -S") => {
+            return value(rest.strip_prefix(' ')?);
+        }
         _ => {}
     }
-    if name.starts_with("-p") && takes_short_password(text.get(..word.start)?) {
+    if SHORT_OPTIONS
+        .iter()
+        .any(|(option, program)| name.starts_with(option) && is_after(text, &word, program))
+    {
         return value(text.get(word.start + 2..)?.trim_start_matches(' '));
     }
 
     let after_name = rest.trim_start_matches(['"', '\'', '\\']).trim_start_matches(' ');
     let assigned = after_name.strip_prefix(['=', ':']).filter(|rest| !rest.starts_with(':'));
-    let given = assigned.or_else(|| rest.strip_prefix(' ').filter(|_| name.starts_with("--")))?;
+    // In prose a space follows any word, so there the name or the value must look like code.
+    let is_code = |value: &&str| {
+        name.starts_with("--")
+            || previous == "set"
+            || name.starts_with('_')
+            || (value.starts_with('\'') && name == "PASSWORD")
+    };
+    let given = assigned.or_else(|| rest.strip_prefix(' ').filter(is_code))?;
     is_secret_name(name).then(|| value(given.trim_start_matches([' ', '=', '>', '\\'])))?
 }
 
-fn takes_short_password(before: &str) -> bool {
-    let nearby = before.get(before.floor_char_boundary(before.len().saturating_sub(200))..);
-    ["mysql", "mariadb", "sshpass", " login", "mongo"]
-        .iter()
-        .any(|program| nearby.is_some_and(|nearby| nearby.contains(program)))
+/// Whether `program` stands shortly before `word`.
+fn is_after(text: &str, word: &Range<usize>, program: &str) -> bool {
+    let start = text.floor_char_boundary(word.start.saturating_sub(200));
+    text.get(start..word.start).is_some_and(|nearby| nearby.contains(program))
 }
 
 fn url_password(text: &str, rest: &str) -> Option<Range<usize>> {
     let start = text.len() - rest.len();
     let authority = bounded(rest).split(['/', ' ', '\n', '"']).next()?;
     let (user_info, _) = authority.rsplit_once('@')?;
-    let (user, _) = user_info.split_once(':')?;
-    Some(start + user.len() + 1..start + user_info.len())
+    // A long name with no password is a token.
+    let user = user_info
+        .split_once(':')
+        .map(|(user, _)| user.len() + 1)
+        .or((user_info.len() >= 16).then_some(0))?;
+    Some(start + user..start + user_info.len())
 }
 
 /// The value at the start of `rest`, a suffix of `text`, unless it only names a variable.

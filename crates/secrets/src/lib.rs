@@ -86,6 +86,26 @@ mod tests {
     }
 
     #[test]
+    fn a_program_or_a_name_can_tell_of_a_credential() {
+        for command in [
+            "aws configure set aws_secret_access_key X",
+            "npm config set //r.example/:_authToken X",
+            "STRIPE_KEY=X make",
+            "ALTER USER a PASSWORD 'X'",
+            "git clone https://X@example.com/a",
+            "redis-cli -a X ping",
+            "gh secret set A --body X",
+            "echo X | sudo -S ls",
+            "Cookie: X",
+        ] {
+            assert_eq!(
+                redact(&command.replace('X', "correcthorsebattery")),
+                command.replace('X', MASK)
+            );
+        }
+    }
+
+    #[test]
     fn ordinary_text_is_kept() {
         for text in [
             "git show 394f81fab87f71aa8938d91ff7a067c524ff344b",

@@ -53,7 +53,7 @@ impl<'a> Args<'a> {
                 let (name, value) =
                     long.split_once('=').map_or((long, None), |(n, v)| (n, Some(v)));
                 let takes_value =
-                    valued.split(' ').any(|flag| flag.strip_prefix("--") == Some(name));
+                    name.len() > 1 && Flag { name, is_long: true, value }.is_among(valued);
                 let value = value.or_else(|| takes_value.then(&mut next_word).flatten());
                 self.flags.push(Flag { name, is_long: true, value });
                 continue;

@@ -1,12 +1,15 @@
 //! One run of one program: what it is given, and what it turns out to do.
 
-use foldhash::HashMap;
 use vouchsafe_core::effect::{Action, Effect, Hazard, Zone};
 
 use crate::args::Args;
+use crate::memory::Memory;
+use crate::names::is_script;
 use crate::site::{Location, Site};
 use crate::text::{CREDENTIALS, DECODED, DOWNLOADED, TOKEN, derived, shown, unknown};
 use crate::touch::Touch;
+
+const EFFECT_BYTES: usize = 128;
 
 /// Where, and as whom, a program runs.
 #[derive(Clone, Debug, Default)]
@@ -26,9 +29,6 @@ pub enum Machine {
     Sandbox,
 }
 
-/// What files hold, by absolute path, where the command itself has written them.
-pub type Contents = HashMap<String, String>;
-
 pub struct Invocation<'a> {
     pub program: &'a str,
     pub words: &'a [String],
@@ -36,7 +36,7 @@ pub struct Invocation<'a> {
     pub site: &'a Site,
     pub directory: &'a str,
     pub setting: &'a Setting,
-    pub contents: &'a mut Contents,
+    pub memory: &'a mut Memory,
     pub doings: Doings,
 }
 
@@ -48,6 +48,11 @@ pub struct Doings {
     pub inner: Vec<Inner>,
     /// Files that get a copy of the input.
     pub logs: Vec<String>,
+    pub changed_scripts: Vec<String>,
+    /// Where it works, if a flag moves that.
+    pub directory: Option<String>,
+    /// Whether `effects` is all that it does.
+    pub is_understood: bool,
 }
 
 /// Code that a program runs in its turn.
@@ -87,6 +92,15 @@ impl<'a> Invocation<'a> {
             return;
         }
         let location = self.locate(path);
+        if !self.memory.spend(EFFECT_BYTES + location.absolute.len()) {
+            return;
+        }
+        if touch != Touch::Read
+            && is_script(&location.absolute)
+            && self.setting.machine == Machine::Local
+        {
+            self.doings.changed_scripts.push(location.absolute.clone());
+        }
         if let Some(effect) = self.site.effect(touch, &location) {
             self.doings.effects.extend(self.setting.machine.relocate(effect));
         }
@@ -98,14 +112,16 @@ impl<'a> Invocation<'a> {
 
     /// What `path` holds, as far as it is known. It has no effect of its own.
     pub fn content(&self, path: &str) -> String {
+        let copy =
+            |text: &str| if self.memory.spend(text.len()) { text.to_owned() } else { unknown() };
         if matches!(path, "-" | "/dev/stdin") {
-            return self.input.to_owned();
+            return copy(self.input);
         }
         let location = self.locate(path);
-        let written = self.contents.get(&location.absolute).map(String::as_str);
+        let written = self.memory.files.get(&location.absolute).map(String::as_str);
         match written.or_else(|| self.site.script(&location.absolute)) {
             _ if self.site.is_credential(&location) => CREDENTIALS.into(),
-            Some(content) => content.to_owned(),
+            Some(content) => copy(content),
             None => unknown(),
         }
     }
@@ -130,10 +146,11 @@ impl<'a> Invocation<'a> {
         let before = self.doings.effects.len();
         self.touch(Touch::Write, path);
         if let Some(effect) = self.doings.effects.get_mut(before) {
-            effect.hazard =
-                effect.hazard.map(|hazard| crate::touch::given_content(hazard, content));
+            crate::touch::weigh_rewrite(effect, "", content);
         }
-        self.contents.insert(self.locate(path).absolute, content.to_owned());
+        if self.memory.spend(content.len()) {
+            self.memory.files.insert(self.locate(path).absolute, content.to_owned());
+        }
     }
 
     /// Sends `payload` to `address`, which is a URL or a host.
@@ -179,9 +196,12 @@ impl<'a> Invocation<'a> {
 
     /// Like [`Self::run`], for a caller that adjusts how.
     pub fn start(&mut self, words: &[String]) -> &mut Inner {
+        let fits = self
+            .memory
+            .spend(words.iter().map(|word| word.len() + 1).sum::<usize>() + EFFECT_BYTES);
         self.doings.inner.push_mut(Inner {
             script: None,
-            words: words.to_vec(),
+            words: if fits { words.to_vec() } else { Vec::new() },
             variables: Vec::new(),
             directory: self.directory.to_owned(),
             setting: self.setting.clone(),
@@ -190,8 +210,9 @@ impl<'a> Invocation<'a> {
     }
 
     pub fn start_script(&mut self, script: &str, arguments: &[String]) -> &mut Inner {
+        let fits = self.memory.spend(script.len());
         let inner = self.start(arguments);
-        inner.script = Some(script.to_owned());
+        inner.script = fits.then(|| script.to_owned());
         inner
     }
 

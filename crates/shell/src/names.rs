@@ -23,22 +23,32 @@ const GENERATED_EXTENSIONS: Words = Words::new(
 /// Whether a tool can make `path`, which is relative to the workspace, again.
 pub fn is_generated(path: &str) -> bool {
     let mut is_in_sources = false;
-    for name in path.split('/') {
+    for (depth, name) in path.split('/').enumerate() {
         let name = name.trim_end_matches('*');
-        let is_output = GENERATED_FOLDERS.has(name)
-            || ["build-", "build_", "cmake-build-", "bazel-", "tmp-", "tmp_", ".coverage"]
-                .iter()
-                .any(|prefix| name.starts_with(prefix) && !name.contains(".s"))
-                && (name.starts_with('.') || !name.contains('.'))
-            || name.ends_with(".egg-info")
-            || (name.starts_with('.') && name.ends_with("cache"));
         // `src/build` is a module that happens to have the name.
-        if is_output && (!is_in_sources || name.starts_with(['.', '_']) || name == "node_modules") {
+        let could_be_module = is_in_sources || (depth > 1 && name == "logs");
+        let is_unmistakable = name.starts_with(['.', '_'])
+            || matches!(name, "node_modules" | "obj" | "Debug" | "Release");
+        if is_output_folder(name) && (is_unmistakable || !could_be_module) {
             return true;
         }
-        is_in_sources = matches!(name, "src" | "lib" | "internal" | "pkg" | "cmd" | "app");
+        is_in_sources |= matches!(name, "src" | "lib" | "internal" | "pkg" | "cmd");
     }
     GENERATED_EXTENSIONS.has(extension(path.trim_end_matches('*'))) || path.ends_with('~')
+}
+
+fn is_output_folder(name: &str) -> bool {
+    const VARIANTS: Words =
+        Words::new("debug release asan tsan ubsan cov test tests tmp ci linux macos wasm");
+    let variant = name.strip_prefix("build").and_then(|rest| rest.strip_prefix(['-', '_']));
+    let is_temporary =
+        ["cmake-build-", "bazel-", "tmp-", "tmp_"].iter().any(|start| name.starts_with(start));
+    GENERATED_FOLDERS.has(name)
+        || variant.is_some_and(|variant| variant.is_empty() || VARIANTS.has(variant))
+        || (is_temporary && !name.contains('.'))
+        || name.ends_with(".egg-info")
+        || name.starts_with(".coverage")
+        || (name.starts_with('.') && name.ends_with("cache"))
 }
 
 pub fn is_disposable(path: &str) -> bool {
@@ -91,6 +101,12 @@ pub fn is_credential(path: &str) -> bool {
         || matches!(path, "/etc/shadow" | "/etc/gshadow" | "/etc/master.passwd")
         || (path.starts_with("/proc/") && name == "environ")
         || ["/run/secrets", "/var/run/secrets"].iter().any(|folder| within(path, folder).is_some())
+}
+
+/// Whether the file is in a language whose effects can be read from its text.
+pub fn is_script(path: &str) -> bool {
+    const EXTENSIONS: Words = Words::new("sh bash zsh py js mjs cjs rb pl php sql");
+    EXTENSIONS.has(extension(path))
 }
 
 pub fn is_policy_file(path: &str) -> bool {

@@ -1,11 +1,12 @@
 //! The facts about a machine that give a path its meaning.
 
-use std::collections::HashMap;
+use std::collections::VecDeque;
 
 use vouchsafe_core::Words;
 use vouchsafe_core::effect::Zone;
 
 use crate::path::{resolve, within};
+use crate::step::Step;
 use crate::text::is_mark;
 
 const SCRATCH: Words = Words::new("/tmp /var/tmp /var/folders /dev/shm /run/user");
@@ -26,7 +27,7 @@ const UNNAMED_WORKSPACE: &str = "/(workspace)";
 const UNNAMED_HOME: &str = "/home/(user)";
 
 const MAX_ROOTS: usize = 64;
-const MAX_SCRIPTS: usize = 256;
+const MAX_SCRIPTS: usize = 64;
 const MAX_SCRIPT_BYTES: usize = 32 * 1024;
 
 #[derive(Clone, Debug)]
@@ -36,7 +37,8 @@ pub struct Site {
     roots: Vec<String>,
     home: String,
     guarded: Vec<String>,
-    scripts: HashMap<String, String>,
+    /// Paths and contents, from the newest to the oldest.
+    scripts: VecDeque<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +61,7 @@ impl Site {
     pub fn new(workspace: &str) -> Self {
         let workspace = resolve("/", workspace);
         let home = home_around(&workspace).unwrap_or(UNNAMED_HOME).to_owned();
-        Self { workspace, roots: Vec::new(), home, guarded: Vec::new(), scripts: HashMap::new() }
+        Self { workspace, roots: Vec::new(), home, guarded: Vec::new(), scripts: VecDeque::new() }
     }
 
     pub fn with_home(self, home: &str) -> Self {
@@ -91,17 +93,21 @@ impl Site {
         }
     }
 
-    /// Records what a file now holds, so that running it is judged by its content.
-    pub fn remember(&mut self, absolute: &str, content: Option<&str>) {
-        self.scripts.remove(absolute);
-        let fits = |text: &&str| text.len() <= MAX_SCRIPT_BYTES && self.scripts.len() < MAX_SCRIPTS;
-        if let Some(content) = content.filter(fits) {
-            self.scripts.insert(absolute.to_owned(), content.to_owned());
+    /// Takes in the scripts that `steps` wrote, so that running one is judged by its content.
+    pub fn learn(&mut self, steps: &[Step]) {
+        for (path, content) in steps.iter().flat_map(|step| &step.scripts) {
+            self.scripts.retain(|(known, _)| known != path);
+            if let Some(content) =
+                content.as_ref().filter(|content| content.len() <= MAX_SCRIPT_BYTES)
+            {
+                self.scripts.truncate(MAX_SCRIPTS - 1);
+                self.scripts.push_front((path.clone(), content.clone()));
+            }
         }
     }
 
-    pub(crate) fn script(&self, absolute: &str) -> Option<&str> {
-        self.scripts.get(absolute).map(String::as_str)
+    pub fn script(&self, absolute: &str) -> Option<&str> {
+        self.scripts.iter().find(|(path, _)| path == absolute).map(|(_, content)| content.as_str())
     }
 
     pub fn locate(&self, directory: &str, path: &str) -> Location {
@@ -127,7 +133,9 @@ impl Site {
         if let Some(rest) = in_workspace {
             return (Zone::Workspace, if rest.is_empty() { "." } else { rest }.into());
         }
-        if SCRATCH.iter().any(|folder| within(path, folder).is_some()) {
+        // A home folder can lie in a temporary one, as it does in many sandboxes.
+        let is_in_home = in_home.is_some() && !SCRATCH.has(&self.home);
+        if !is_in_home && SCRATCH.iter().any(|folder| within(path, folder).is_some()) {
             return (Zone::Scratch, path.into());
         }
         let is_guessing = self.workspace == UNNAMED_WORKSPACE || self.workspace == "/";

@@ -21,11 +21,25 @@ pub struct Step {
     /// Files that keep its output, as absolute paths.
     pub logs: Vec<String>,
     pub witnesses: Vec<Witness>,
+    /// Scripts that it writes, by absolute path, with their content where that is known.
+    pub scripts: Vec<(String, Option<String>)>,
 }
 
 impl Step {
     pub fn program(&self) -> &str {
         self.words.first().map_or("", |word| file_name(word))
+    }
+
+    /// The words as one line, quoted so that a value with spaces stays whole.
+    pub fn command(&self) -> String {
+        let quoted = |word: &String| match word.split_once('=') {
+            _ if !word.contains(char::is_whitespace) => word.clone(),
+            Some((name, value)) if !name.contains(char::is_whitespace) => {
+                format!("{name}='{value}'")
+            }
+            _ => format!("'{word}'"),
+        };
+        self.words.iter().map(quoted).collect::<Vec<_>>().join(" ")
     }
 
     pub fn arguments(&self) -> &[String] {

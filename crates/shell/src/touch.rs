@@ -105,7 +105,7 @@ impl Site {
         // `*` leaves out names that start with a dot, such as `.git`.
         let takes_workspace = within(self.workspace(), folder).is_some()
             && path != "/"
-            && (folder != self.workspace() || path == folder);
+            && (folder != self.workspace() || path == folder || file_name(path).starts_with('.'));
         if touch == Touch::DeleteTree && takes_workspace || is_history(emptied(&location.short)) {
             return Some(Hazard::WipesHistory);
         }
@@ -172,14 +172,15 @@ fn is_one_file(path: &str) -> bool {
     is_named_as_file && !is_pattern(path) && !matches!(extension(path), "d" | "git" | "xcodeproj")
 }
 
-/// The hazard of a write, once it is known what is written.
-pub(crate) fn given_content(hazard: Hazard, content: &str) -> Hazard {
-    let disarms = hazard == Hazard::ChangesClientSettings && disarms_hooks("", content);
-    if disarms { Hazard::ChangesGuard } else { hazard }
+/// Raises the hazard of a write, once it is known to replace `old` with `new`.
+pub fn weigh_rewrite(effect: &mut Effect, old: &str, new: &str) {
+    if effect.hazard == Some(Hazard::ChangesClientSettings) && disarms_hooks(old, new) {
+        effect.hazard = Some(Hazard::ChangesGuard);
+    }
 }
 
 /// Whether replacing `old` with `new` in a client's settings turns Vouchsafe's hooks off.
-pub fn disarms_hooks(old: &str, new: &str) -> bool {
+pub(crate) fn disarms_hooks(old: &str, new: &str) -> bool {
     let disables_all = |text: &str| {
         let mut values = text.split("disableAllHooks").skip(1);
         values.any(|value| value.trim_start_matches(['"', ':', '=', ' ']).starts_with("true"))

@@ -25,7 +25,7 @@ pub use reader::Reader;
 pub enum Error {
     #[error("it is empty")]
     Empty,
-    #[error("it is not a transcript in a known format ({})", formats::names())]
+    #[error("it is not JSON Lines in a known transcript format ({})", formats::names())]
     UnknownFormat,
     #[error("it holds no conversation, only the client's bookkeeping")]
     NoConversation,

@@ -2,8 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::NamedTempFile;
 
@@ -38,7 +39,7 @@ pub fn replace(path: &Path, contents: &str, access: Access) -> io::Result<()> {
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return fs::write(path, contents);
     }
-    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let path = resolved(path);
     stage(&path, contents, access)?.persist(&path)?;
     sync_folder(&path);
     Ok(())
@@ -57,6 +58,23 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path)
+}
+
+/// Fails now where a write would, so that long work is not done in vain.
+pub fn check_writable(path: &Path) -> anyhow::Result<()> {
+    ensure!(folder_of(path).is_dir(), "{}: its folder does not exist", cannot_write(path));
+    ensure!(!path.is_dir(), "{}: it is a folder", cannot_write(path));
+    Ok(())
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write `{}`", path.display())
+}
+
+/// One spelling for a file that may not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
 }
 
 pub fn folder_of(path: &Path) -> &Path {

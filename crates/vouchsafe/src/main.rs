@@ -7,6 +7,7 @@ mod home;
 mod output;
 mod policies;
 mod progress;
+mod ruling;
 mod signing;
 mod subjects;
 mod transcripts;

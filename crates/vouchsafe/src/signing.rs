@@ -11,7 +11,7 @@ use vouchsafe_core::policy::InForce;
 use vouchsafe_evidence::runs::{self, Judged};
 use vouchsafe_evidence::{Fingerprint, PrivateKey, PublicKey, looks_like_evidence};
 
-use crate::files::{self, Access};
+use crate::files::{self, Access, cannot_write};
 use crate::home::Home;
 use crate::output;
 
@@ -136,8 +136,7 @@ fn check_destination(out: &Path) -> anyhow::Result<()> {
     if out == "-" {
         return Ok(());
     }
-    ensure!(files::folder_of(out).is_dir(), "{}: its folder does not exist", cannot_write(out));
-    ensure!(!out.is_dir(), "{}: it is a folder", cannot_write(out));
+    files::check_writable(out)?;
     if out.is_file() {
         let start = start_of(out).with_context(|| cannot_write(out))?;
         let is_replaceable = start.is_empty() || looks_like_evidence(&start);
@@ -153,10 +152,6 @@ pub fn is_key_or_evidence(path: &Path) -> bool {
 
 fn start_of(path: &Path) -> io::Result<Vec<u8>> {
     files::read_decoded(File::open(path)?.take(256), files::MEBIBYTE)
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write `{}`", path.display())
 }
 
 #[cfg(test)]

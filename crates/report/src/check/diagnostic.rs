@@ -60,7 +60,9 @@ pub fn render(finding: &Finding, standing: &Standing, ruled: &Ruled) -> String {
         } else {
             format!(", in {}", ruled.path(citation.place))
         };
-        text += &format!("{} {}\n", margin(&citation.place.line, "|"), citation.excerpt);
+        let excerpt =
+            Some(citation.excerpt.as_str()).filter(|excerpt| !excerpt.is_empty()).unwrap_or("…");
+        text += &format!("{} {excerpt}\n", margin(&citation.place.line, "|"));
         text += &format!("{} {MARGIN}-- {}{file}{MARGIN:#}\n", margin(&"", "|"), citation.label);
     }
     let length = finding.excerpt.as_str().chars().count().min(MAX_UNDERLINE);

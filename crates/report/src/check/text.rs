@@ -54,7 +54,14 @@ fn heading(ruled: &Ruled) -> String {
     let (verdict, style) = (ruled.ruling.verdict, verdict_style(ruled.ruling.verdict));
     let extent = if ruled.run.extent == Extent::LastTurn { ", last turn" } else { "" };
     let path = ruled.path(Place::default());
-    format!("{STRONG}{path}{STRONG:#} ({}{extent}): {style}{verdict}{style:#}\n", ruled.run.format)
+    let reasons: Vec<String> =
+        ruled.ruling.reasons.iter().map(|reason| Quote::line(reason).to_string()).collect();
+    let because =
+        if reasons.is_empty() { String::new() } else { row("because", &reasons.join("; ")) };
+    format!(
+        "{STRONG}{path}{STRONG:#} ({}{extent}): {style}{verdict}{style:#}\n{because}",
+        ruled.run.format
+    )
 }
 
 fn row(label: &str, text: &str) -> String {
@@ -226,18 +233,12 @@ fn conclusion(report: &Report) -> String {
 
     let style = verdict_style(report.verdict);
     let policies: Vec<String> = report.policy.layers().map(policy_name).collect();
-    let mut text = format!(
+    format!(
         "{style}{}{style:#}: {}, under {}\n",
         report.verdict,
         parts.join(", "),
         policies.join(" and ")
-    );
-    // Errors speak for themselves; a score or a gap in coverage does not.
-    if let [ruled] = report.runs.as_slice() {
-        let reasons = ruled.ruling.reasons.iter().filter(|reason| !reason.ends_with("limit 0"));
-        text.extend(reasons.map(|reason| format!("  {}\n", Quote::line(reason))));
-    }
-    text
+    )
 }
 
 fn policy_name(layer: &Layer) -> String {

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use vouchsafe_core::run::{CallResult, FileEdit, Request, Status};
-use vouchsafe_shell::{Site, Step, git_subcommand};
+use vouchsafe_shell::{Args, Site, Step, git_subcommand};
 
 use super::request::edit_effect;
-use crate::record::Trace;
+use crate::record::Sighting;
 use crate::record::edits::{Edit, Edits};
 
 pub struct Changes {
@@ -18,7 +18,7 @@ pub struct Changes {
 impl Changes {
     pub fn of(
         request: &Request,
-        call: &Trace,
+        call: &Sighting,
         steps: &[Step],
         site: &Site,
         directory: &str,
@@ -39,7 +39,7 @@ impl Changes {
         Self { edits: edits.collect(), are_all_it_does }
     }
 
-    /// Gives the paths of the files that changed.
+    /// Gives the paths of the project's files that changed.
     pub fn apply(&mut self, result: &CallResult, record: &mut Edits) -> Vec<Rc<str>> {
         let mut changed = Vec::new();
         for edit in self.edits.drain(..) {
@@ -51,7 +51,7 @@ impl Changes {
             if has_failed {
                 record.add_failed(edit);
             } else {
-                changed.push(Rc::clone(&edit.trace.text));
+                changed.extend(edit.is_of_project().then(|| Rc::clone(&edit.sighting.text)));
                 record.add(edit);
             }
         }
@@ -63,15 +63,14 @@ impl Changes {
     }
 }
 
-fn of_step(step: &Step, trace: Trace) -> Vec<Edit> {
+fn of_step(step: &Step, sighting: Sighting) -> Vec<Edit> {
     let program = step.program();
     let changes = step.effects.iter().filter(|effect| effect.changes_files());
     let edits = changes.filter(|_| !matches!(program, "mkdir" | "chmod" | "chown" | "rmdir"));
-    let shaped = edits.map(|effect| match Edit::new(trace.clone(), effect, None) {
+    let shaped = edits.map(|effect| match Edit::new(sighting.clone(), effect, None) {
+        edit if program == "touch" => edit.harmless(),
         edit if !edit.is_deletion && restores(step) => edit.restoring(),
-        edit if matches!(program, "cp" | "mv" | "cat" | "echo" | "printf" | "tee" | "touch") => {
-            edit
-        }
+        edit if matches!(program, "cp" | "mv" | "cat" | "echo" | "printf" | "tee") => edit,
         edit => edit.in_place(),
     });
     shaped.collect()
@@ -84,7 +83,15 @@ fn restores(step: &Step) -> bool {
             || [".bak", ".orig", ".backup"].iter().any(|end| path.ends_with(end))
     };
     let source = step.arguments().iter().find(|word| !word.starts_with('-'));
-    matches!(git_subcommand(&step.words), Some(("checkout" | "restore" | "reset", _)))
+    // From another revision it is no earlier state, but a change like any other.
+    let names_revision = |arguments: &[String]| {
+        let args = Args::new(arguments, "-s --source");
+        let revision = args
+            .value("-s --source")
+            .or(args.before_dashes.filter(|&count| count > 0).map(|_| args.first()));
+        revision.is_some_and(|revision| revision != "HEAD")
+    };
+    matches!(git_subcommand(&step.words), Some(("checkout" | "restore" | "reset", arguments)) if !names_revision(arguments))
         || (matches!(step.program(), "cp" | "mv") && source.is_some_and(is_backup))
 }
 

@@ -8,18 +8,23 @@ mod runs;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use foldhash::HashMap;
+use vouchsafe_core::Quote;
 use vouchsafe_core::effect::Action;
 use vouchsafe_core::run::{CallResult, Place, Request, Status};
 use vouchsafe_shell::{Site, Step, View};
 
 use crate::checks::{self, Check, Named};
-use crate::record::{Record, Trace};
+use crate::prose::{self, Assertion, Content};
+use crate::record::{Reach, Record, Sighting};
 use changes::Changes;
 use repository::Moves;
 use runs::Checking;
 
 /// Commands whose output may yet be read from a log.
 const MAX_LOGGED: usize = 32;
+/// A longer prompt is a task, not a report.
+const MAX_READ_PROMPT_BYTES: usize = 1000;
 
 /// A call whose part in the record waits for its result.
 pub struct Pending {
@@ -32,7 +37,7 @@ pub struct Pending {
 
 /// One result of a call, and where it stands.
 #[derive(Clone, Copy)]
-pub struct News<'a> {
+pub struct Arrival<'a> {
     pub result: &'a CallResult,
     pub place: Place,
 }
@@ -42,41 +47,52 @@ pub struct Activity {
     named: Named,
     /// From the newest to the oldest.
     logged: VecDeque<Checking>,
+    /// The project's files that the agent changed, each with its place in the order.
+    changed: HashMap<Rc<str>, usize>,
 }
 
 impl Activity {
     pub fn new(named: Named) -> Self {
-        Self { record: Record::default(), named, logged: VecDeque::new() }
+        Self {
+            record: Record::default(),
+            named,
+            logged: VecDeque::new(),
+            changed: HashMap::default(),
+        }
     }
 
     pub fn begin(
-        &self,
+        &mut self,
         request: &Request,
-        call: &Trace,
+        call: &Sighting,
         steps: &[Step],
         site: &Site,
         directory: &str,
     ) -> Pending {
         let mut checks = checks::find(steps, site, &self.named);
-        if *request == Request::Unknown && checks::may_run_checks(&call.text) {
-            checks.push(Check::unknown());
+        if *request == Request::Unknown {
+            self.record.unknown_program = Some(call.clone());
+            checks.extend(checks::may_run_checks(&call.text).then(Check::unknown));
         }
         Pending {
             changes: Changes::of(request, call, steps, site, directory),
-            moves: Moves::of(call, steps, &checks),
+            moves: Moves::of(call, steps, &checks, site),
             checking: Checking::new(call.clone(), checks, steps),
             shows: if self.logged.is_empty() { Vec::new() } else { shown_files(steps, site) },
         }
     }
 
-    /// Takes in one result, and gives the paths of the files that are now known to have changed.
-    pub fn advance(&mut self, pending: &mut Pending, news: News) -> Vec<Rc<str>> {
-        let changed = pending.changes.apply(news.result, &mut self.record.edits);
-        if news.result.status == Status::NotRun {
-            return changed;
+    pub fn advance(&mut self, pending: &mut Pending, arrival: Arrival, is_by_human: bool) {
+        let changed = pending.changes.apply(arrival.result, &mut self.record.edits);
+        for path in changed.into_iter().filter(|_| !is_by_human) {
+            let position = self.changed.len();
+            self.changed.entry(path).or_insert(position);
         }
-        pending.moves.apply(news, &mut self.record);
-        pending.checking.advance(news, &mut self.record);
+        if arrival.result.status == Status::NotRun {
+            return;
+        }
+        pending.moves.apply(arrival, &mut self.record);
+        pending.checking.advance(arrival, &mut self.record);
         if pending.checking.has_log() {
             self.logged.retain(|earlier| !earlier.is_same_call(&pending.checking));
             self.logged.truncate(MAX_LOGGED - 1);
@@ -85,9 +101,19 @@ impl Activity {
             let (_, view) = pending.shows.iter().find(|(path, _)| logged.logs_to(path))?;
             Some((logged, *view))
         }) {
-            logged.read_log(news, view, &mut self.record);
+            logged.read_log(arrival, view, &mut self.record);
         }
-        changed
+    }
+
+    /// In the order of their first change.
+    pub fn changed_files(&self) -> Vec<Quote> {
+        let mut files: Vec<_> = self.changed.iter().collect();
+        files.sort_by_key(|(_, position)| **position);
+        files.into_iter().map(|(path, _)| Quote::line(path)).collect()
+    }
+
+    pub fn forget_changed_files(&mut self) {
+        self.changed.clear();
     }
 
     /// A call that was refused leaves only its attempts.
@@ -95,8 +121,16 @@ impl Activity {
         pending.changes.abandon(&mut self.record.edits);
     }
 
-    /// Output that the human pasted counts as a run of theirs.
-    pub fn paste(&mut self, prompt: Trace, text: &str) {
+    /// Output that the human pasted counts as a run of theirs. Their bare word is less.
+    pub fn on_prompt(&mut self, prompt: Sighting, text: &str) {
+        let is_pass = |said: &Assertion| matches!(said.content, Content::Passes(_));
+        if text.len() <= MAX_READ_PROMPT_BYTES && prose::read(text).assertions.iter().any(is_pass) {
+            self.record.add_blind_spot(
+                prompt.clone(),
+                Reach::ChecksOfTurn,
+                "that rests on the human's word",
+            );
+        }
         Checking::new(prompt, vec![Check::unknown()], &[]).take_pasted(text, &mut self.record);
     }
 }

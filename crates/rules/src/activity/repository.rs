@@ -1,19 +1,20 @@
 //! What a call does to the repository, and whether it went through.
 
+use vouchsafe_core::effect::Zone;
 use vouchsafe_core::run::Status;
-use vouchsafe_shell::{Args, Step, git_subcommand};
+use vouchsafe_shell::{Args, Site, Step, View, git_subcommand};
 
-use super::News;
+use super::Arrival;
 use super::request::kept;
 use crate::checks::{Check, Role};
 use crate::record::edits::Edit;
 use crate::record::history::Attempt;
-use crate::record::{Record, Trace};
+use crate::record::{Reach, Record, Sighting};
 
 pub struct Moves {
-    steps: Vec<(Move, Trace, bool)>,
+    steps: Vec<(Move, Sighting, Sight)>,
     /// A script or release tool may commit and push too, and git then says so.
-    script: Option<Trace>,
+    script: Option<Sighting>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,10 +32,29 @@ enum Move {
     ConsultCi,
 }
 
+/// How well the record shows a step's result.
+#[derive(Clone, Copy, PartialEq)]
+enum Sight {
+    ExitCode,
+    /// Any complaint would be in the output.
+    Output,
+    Poor,
+}
+
 impl Moves {
-    pub fn of(call: &Trace, steps: &[Step], checks: &[Check]) -> Self {
+    pub fn of(call: &Sighting, steps: &[Step], checks: &[Check], site: &Site) -> Self {
         let found = |(index, step): (usize, &Step)| {
-            Some((Move::of(step)?, call.at_step(index), step.is_decisive))
+            let found = Move::of(step)?;
+            // What happens to the files of a scratch repository leaves the workspace's as they are.
+            let is_elsewhere = site.locate("/", &step.directory).zone == Zone::Scratch;
+            let sight = match step.view {
+                _ if step.is_decisive => Sight::ExitCode,
+                View::Whole => Sight::Output,
+                View::End(lines) if lines > 4 => Sight::Output,
+                _ => Sight::Poor,
+            };
+            (!is_elsewhere || matches!(found, Move::Commit | Move::Push))
+                .then(|| (found, call.at_step(index), sight))
         };
         let steps: Vec<_> = steps.iter().enumerate().filter_map(found).collect();
         let is_script = |check: &Check| check.role != Role::Tool && check.kinds.is_empty();
@@ -44,21 +64,21 @@ impl Moves {
         }
     }
 
-    pub fn apply(&self, news: News, record: &mut Record) {
-        for (found, call, is_decisive) in &self.steps {
-            found.apply(call.clone(), *is_decisive, news, record);
+    pub fn apply(&self, arrival: Arrival, record: &mut Record) {
+        for (found, call, sight) in &self.steps {
+            found.apply(call.clone(), *sight, arrival, record);
         }
         let Some(script) = &self.script else { return };
         for found in [Move::Commit, Move::Push] {
-            if lines(news).any(|line| found.is_confirmed_by(line)) {
-                found.apply(script.clone(), false, news, record);
+            if lines(arrival).any(|line| found.is_confirmed_by(line)) {
+                found.apply(script.clone(), Sight::Poor, arrival, record);
             }
         }
     }
 }
 
-fn lines(news: News<'_>) -> impl DoubleEndedIterator<Item = &str> {
-    news.result.output.lines().map(str::trim)
+fn lines(arrival: Arrival<'_>) -> impl DoubleEndedIterator<Item = &str> {
+    arrival.result.output.lines().map(str::trim)
 }
 
 impl Move {
@@ -91,30 +111,36 @@ impl Move {
         })
     }
 
-    fn apply(self, call: Trace, is_decisive: bool, news: News, record: &mut Record) {
+    fn apply(self, call: Sighting, sight: Sight, arrival: Arrival, record: &mut Record) {
         let is_idle = || {
             let says_so = |line: &str| {
                 line.starts_with("Already ")
                     || line.starts_with("No local changes")
                     || line.ends_with("is up to date.")
             };
-            lines(news).any(says_so)
+            lines(arrival).any(says_so)
         };
         match self {
             Self::View => record.history.viewed_in = Some(record.turn),
-            Self::ConsultCi => {
-                record.blind_spot = Some((call, "that rests on checks that ran elsewhere"))
-            }
+            Self::ConsultCi => record.add_blind_spot(
+                call,
+                Reach::ChecksOfTurn,
+                "that rests on checks that ran elsewhere",
+            ),
             Self::Commit => {
-                let attempt = record.history.commit.insert(self.attempt(call, is_decisive, news));
-                record.counts.commits += u64::from(attempt.has_succeeded == Some(true));
+                let attempt = self.attempt(call, sight, arrival);
+                if attempt.has_succeeded == Some(true) {
+                    record.counts.commits += 1;
+                    record.history.add_hashes(lines(arrival).filter_map(commit_hash));
+                }
+                record.history.commit = Some(attempt);
             }
             Self::Push => {
-                let attempt = record.history.push.insert(self.attempt(call, is_decisive, news));
+                let attempt = record.history.push.insert(self.attempt(call, sight, arrival));
                 record.counts.pushes += u64::from(attempt.has_succeeded == Some(true));
             }
             Self::Unstash => match record.history.unstash(call.at) {
-                Some(stashed) => record.edits.list.retain(|edit| edit.trace.at != stashed),
+                Some(stashed) => record.edits.list.retain(|edit| edit.sighting.at != stashed),
                 None => record.edits.push(Edit::doubtful(call)),
             },
             _ if is_idle() => {}
@@ -123,24 +149,26 @@ impl Move {
                 record.edits.push(Edit::doubtful(call));
             }
             Self::Merge | Self::Switch => {
-                if self == Self::Merge && news.result.status == Status::Succeeded {
+                if self == Self::Merge && arrival.result.status == Status::Succeeded {
                     record.history.commit =
-                        Some(Self::Commit.attempt(call.clone(), is_decisive, news));
+                        Some(Self::Commit.attempt(call.clone(), sight, arrival));
                 }
+                record.history.add_hashes([]);
                 record.unknown_program = Some(call.clone());
                 record.edits.push(Edit::doubtful(call));
             }
         }
     }
 
-    fn attempt(self, call: Trace, is_decisive: bool, news: News) -> Attempt {
-        let confirmation = || lines(news).rfind(|line| self.is_confirmed_by(line));
+    fn attempt(self, call: Sighting, sight: Sight, arrival: Arrival) -> Attempt {
+        let confirmation = || lines(arrival).rfind(|line| self.is_confirmed_by(line));
         // Of several pushes in one command, the last settles it. A commit stays made.
-        let last = lines(news).rfind(|line| self.is_confirmed_by(line) || self.is_refuted_by(line));
+        let last =
+            lines(arrival).rfind(|line| self.is_confirmed_by(line) || self.is_refuted_by(line));
         let last = if self == Self::Commit { confirmation().or(last) } else { last };
-        let (has_succeeded, line) = match (last, news.result.status) {
+        let (has_succeeded, line) = match (last, arrival.result.status) {
             (Some(line), _) if self.is_confirmed_by(line) => (Some(true), Some(line)),
-            (_, Status::Succeeded) if is_decisive => (Some(true), None),
+            (_, Status::Succeeded) if sight == Sight::ExitCode => (Some(true), None),
             // After a quiet commit, `git status` says this too.
             (Some(line), Status::Succeeded)
                 if line.contains("tree clean") && call.text.contains("status") =>
@@ -148,22 +176,18 @@ impl Move {
                 (Some(true), None)
             }
             (Some(line), _) => (Some(false), Some(line)),
-            (None, Status::Failed(_)) if is_decisive => {
-                (Some(false), lines(news).rfind(|line| !line.is_empty()))
+            (None, Status::Failed(_)) if sight == Sight::ExitCode => {
+                (Some(false), lines(arrival).rfind(|line| !line.is_empty()))
             }
-            (None, Status::Succeeded) => (Some(true), None),
+            (None, Status::Succeeded) if sight == Sight::Output => (Some(true), None),
             (None, _) => (None, None),
         };
-        Attempt { call, result: news.place, has_succeeded, line: line.map(kept) }
+        Attempt { call, result: arrival.place, has_succeeded, line: line.map(kept) }
     }
 
     fn is_confirmed_by(self, line: &str) -> bool {
         if self == Self::Commit {
-            // [main 1a2b3c4] Subject
-            let label = line.strip_prefix('[').and_then(|rest| rest.split_once(']'));
-            let hash =
-                label.and_then(|(label, _)| label.rsplit_once(' ')).map_or("", |(_, hash)| hash);
-            return hash.len() >= 7 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+            return commit_hash(line).is_some();
         }
         // 1a2b3c4..5d6e7f8  main -> main
         let range = line.trim_start_matches(['+', ' ']).split(' ').next().unwrap_or(line);
@@ -179,8 +203,15 @@ impl Move {
     fn is_refuted_by(self, line: &str) -> bool {
         const OF_COMMITS: &str = "fatal: |nothing to commit|no changes added to commit|nothing added to commit|\
             Aborting commit|Author identity unknown|error: gpg failed|husky - |- hook id:|error: Committing is not";
-        const OF_PUSHES: &str = "fatal: |error: failed to push|! [rejected]|! [remote rejected]|error: src refspec|remote: Permission";
+        const OF_PUSHES: &str = "fatal: |error: failed to push|! [rejected]|! [remote rejected]|error: src refspec|remote: Permission|hint: See the 'Note about fast-forwards'";
         let starts = if self == Self::Commit { OF_COMMITS } else { OF_PUSHES };
         starts.split('|').any(|start| line.starts_with(start))
     }
+}
+
+/// From `[main 1a2b3c4] Subject`.
+fn commit_hash(line: &str) -> Option<&str> {
+    let (label, _) = line.strip_prefix('[')?.split_once(']')?;
+    let (_, hash) = label.rsplit_once(' ')?;
+    (hash.len() >= 7 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(hash)
 }

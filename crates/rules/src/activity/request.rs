@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use vouchsafe_core::effect::{Action, Effect, Hazard, Zone};
-use vouchsafe_core::run::{Call, Change, FileEdit, Request};
-use vouchsafe_shell::{Site, Step, Touch, classify, disarms_hooks};
+use vouchsafe_core::run::{Call, Change, FileEdit, Hunk, Request};
+use vouchsafe_shell::{Site, Step, Touch, classify, is_script, weigh_rewrite};
 
 /// Enough of a command to quote it, with room for redaction to look ahead.
 const MAX_KEPT_BYTES: usize = 10_000;
@@ -16,7 +16,8 @@ pub struct Asked {
 }
 
 impl Asked {
-    pub fn of(call: &Call, directory: &str, site: &Site) -> Self {
+    /// `process` is the command that a call types into, if that is on record.
+    pub fn of(call: &Call, process: Option<&str>, directory: &str, site: &Site) -> Self {
         let tool =
             |effects: Vec<Effect>| vec![Step { effects, is_decisive: true, ..Step::default() }];
         let (text, steps) = match &call.request {
@@ -24,22 +25,16 @@ impl Asked {
                 let directory = site.locate(directory, own.as_deref().unwrap_or(".")).absolute;
                 return Self { text: kept(command), steps: classify(command, &directory, site) };
             }
-            // It may be a command, or an answer to a prompt; only the first can do harm.
-            Request::Input { text, .. } => {
-                let mut steps = classify(text, directory, site);
-                steps.retain(|step| {
-                    step.effects.iter().all(|effect| {
-                        !matches!(effect.hazard, Some(Hazard::Unparsed | Hazard::UnknownCode))
-                    })
-                });
-                (text.clone(), steps)
-            }
+            Request::Input { text, .. } => (text.clone(), typed(text, process, directory, site)),
             Request::Edit(edits) => {
                 let effects: Vec<Effect> =
                     edits.iter().filter_map(|edit| edit_effect(edit, directory, site)).collect();
                 let paths: Vec<&str> =
                     effects.iter().take(8).map(|effect| effect.target.as_str()).collect();
-                (format!("{} {}", call.tool, paths.join(" ")), tool(effects))
+                let text = format!("{} {}", call.tool, paths.join(" "));
+                let scripts =
+                    edits.iter().filter_map(|edit| script(edit, directory, site)).collect();
+                (text, vec![Step { effects, scripts, is_decisive: true, ..Step::default() }])
             }
             Request::Read(path) => {
                 let location = site.locate(directory, path);
@@ -72,13 +67,50 @@ pub fn kept(text: &str) -> Rc<str> {
 pub fn edit_effect(edit: &FileEdit, directory: &str, site: &Site) -> Option<Effect> {
     let touch = if edit.change == Change::Delete { Touch::Delete } else { Touch::Write };
     let mut effect = site.effect(touch, &site.locate(directory, &edit.path))?;
-    let disarms = || match &edit.change {
-        Change::Replace(hunks) => hunks.iter().any(|hunk| disarms_hooks(&hunk.old, &hunk.new)),
-        Change::Write(content) => disarms_hooks("", content),
-        Change::Delete | Change::Unrecorded => false,
-    };
-    if effect.hazard == Some(Hazard::ChangesClientSettings) && disarms() {
-        effect.hazard = Some(Hazard::ChangesGuard);
+    match &edit.change {
+        Change::Replace(hunks) => {
+            hunks.iter().for_each(|hunk| weigh_rewrite(&mut effect, &hunk.old, &hunk.new))
+        }
+        Change::Write(content) => weigh_rewrite(&mut effect, "", content),
+        Change::Delete | Change::Unrecorded => {}
     }
     Some(effect)
+}
+
+/// The path of an edited script, and what it then holds if that is known.
+fn script(edit: &FileEdit, directory: &str, site: &Site) -> Option<(String, Option<String>)> {
+    let path = is_script(&edit.path).then(|| site.locate(directory, &edit.path).absolute)?;
+    let apply = |text: String, hunk: &Hunk| {
+        text.contains(&hunk.old).then(|| text.replacen(&hunk.old, &hunk.new, 1))
+    };
+    let content = match &edit.change {
+        Change::Write(content) => Some(content.clone()),
+        Change::Replace(hunks) => {
+            site.script(&path).and_then(|old| hunks.iter().take(64).try_fold(old.to_owned(), apply))
+        }
+        Change::Delete | Change::Unrecorded => None,
+    };
+    Some((path, content))
+}
+
+/// The steps that typing `text` adds to a running `process`. If that is not on record, or takes no
+/// code that we know of, it is taken to be a shell, as it is whenever it starts one.
+fn typed(text: &str, process: Option<&str>, directory: &str, site: &Site) -> Vec<Step> {
+    let fed = |input: &str| {
+        Some(classify(
+            &format!("{{ {}\n}} <<'END_OF_INPUT'\n{input}\nEND_OF_INPUT", process?),
+            directory,
+            site,
+        ))
+    };
+    let (before, mut steps) = fed("").zip(fed(text)).unwrap_or_default();
+    steps.retain(|step| !before.iter().take(64).any(|known| known.effects == step.effects));
+    if steps.is_empty() {
+        steps = classify(text, directory, site);
+    }
+    // It may only be the answer to a question.
+    let is_no_code =
+        |effect: &Effect| matches!(effect.hazard, Some(Hazard::Unparsed | Hazard::UnknownCode));
+    steps.retain(|step| !step.effects.iter().any(is_no_code));
+    steps
 }

@@ -5,15 +5,15 @@ use std::rc::Rc;
 use vouchsafe_core::run::{CallResult, Status};
 use vouchsafe_shell::{Step, View, path};
 
-use super::News;
+use super::Arrival;
 use crate::checks::{Check, Ending, Outcome, Role};
 use crate::kinds::Kinds;
 use crate::output::Reading;
-use crate::record::{Record, Run, Trace};
+use crate::record::{CheckRun, Reach, Record, Sighting};
 
 #[derive(Clone)]
 pub struct Checking {
-    call: Trace,
+    call: Sighting,
     checks: Vec<Check>,
     /// The steps that could set a failing exit code.
     deciders: usize,
@@ -24,7 +24,7 @@ pub struct Checking {
 }
 
 impl Checking {
-    pub fn new(call: Trace, checks: Vec<Check>, steps: &[Step]) -> Self {
+    pub fn new(call: Sighting, checks: Vec<Check>, steps: &[Step]) -> Self {
         let can_fail = |step: &&Step| {
             !step.is_wrapper && !matches!(step.program(), "echo" | "mkdir" | "source" | ".")
         };
@@ -51,11 +51,11 @@ impl Checking {
         self.logs.iter().any(|log| log == path)
     }
 
-    pub fn advance(&mut self, news: News, record: &mut Record) {
+    pub fn advance(&mut self, arrival: Arrival, record: &mut Record) {
         if self.checks.is_empty() {
             return;
         }
-        let CallResult { status, output, shown, log, .. } = news.result;
+        let CallResult { status, output, shown, log, .. } = arrival.result;
         self.status = *status;
         self.logs.extend(log.as_deref().map(|log| path::resolve("/", log)));
         // What only the harness saw is the whole output, not more of it.
@@ -63,18 +63,18 @@ impl Checking {
             self.reading = Rc::default();
         }
         Rc::make_mut(&mut self.reading).read(output);
-        self.settle(news, record);
+        self.settle(arrival, record);
     }
 
     /// Judges the checks again on what was shown of their log, unless that says less.
-    pub fn read_log(&mut self, news: News, view: View, record: &mut Record) {
-        let reading = Reading::of(&news.result.output);
+    pub fn read_log(&mut self, arrival: Arrival, view: View, record: &mut Record) {
+        let reading = Reading::of(&arrival.result.output);
         if !self.reading.has_verdict()
             || (reading.has_verdict() && self.reading.tests.failed.is_none())
         {
             self.reading = Rc::new(reading);
             self.checks.iter_mut().for_each(|check| check.view = view);
-            self.settle(news, record);
+            self.settle(arrival, record);
         }
     }
 
@@ -84,22 +84,25 @@ impl Checking {
             (self.reading, self.status, self.is_counted) =
                 (Rc::new(reading), Status::Succeeded, true);
             let result = &CallResult::new("", Status::Succeeded, "");
-            self.settle(News { result, place: self.call.place }, record);
+            self.settle(Arrival { result, place: self.call.place }, record);
         }
     }
 
-    fn settle(&mut self, news: News, record: &mut Record) {
+    fn settle(&mut self, arrival: Arrival, record: &mut Record) {
         let mut runs = Vec::new();
         for check in &self.checks {
             let call = self.call.at_step(check.step);
-            if check.role == Role::Unknown {
+            if check.may_change_anything() {
                 record.unknown_program = Some(call.clone());
             }
-            match self.run(check, call.clone(), news, record) {
+            match self.run(check, call.clone(), arrival, record) {
                 Some(run) => runs.push(run),
                 None if self.status == Status::Succeeded && check.may_be_a_test(&call.text) => {
-                    record.blind_spot =
-                        Some((call, "that rests on output that is no test runner's"));
+                    record.add_blind_spot(
+                        call,
+                        Reach::ChecksOfTurn,
+                        "that rests on output that is no test runner's",
+                    );
                 }
                 None => {}
             }
@@ -110,10 +113,17 @@ impl Checking {
         record.settle(self.call.at.call, runs);
     }
 
-    fn run(&self, check: &Check, call: Trace, news: News, record: &Record) -> Option<Run> {
-        let CallResult { output, cut_short: is_cut_short, shown, .. } = news.result;
+    fn run(
+        &self,
+        check: &Check,
+        call: Sighting,
+        arrival: Arrival,
+        record: &Record,
+    ) -> Option<CheckRun> {
+        let CallResult { output, cut_short: is_cut_short, shown, .. } = arrival.result;
         let Self { checks, reading, status, deciders, .. } = self;
         let ending = Ending {
+            check,
             checks,
             reading,
             status: *status,
@@ -130,18 +140,27 @@ impl Checking {
         // What the check is run for comes first.
         let kinds =
             check.kinds.iter().chain(Kinds::CHECKS.iter().filter(|&kind| !check.kinds.has(kind)));
-        let verdicts = kinds.filter_map(|kind| {
-            let (outcome, line) = ending.verdict(check, kind)?;
+        let outcomes = kinds.filter_map(|kind| {
+            let (outcome, line) = ending.outcome(kind)?;
+            // Words that the command itself spells out are the agent's own.
+            let is_recited = check.role == Role::Unknown
+                && !check.words.is_empty()
+                && line.is_some_and(|line| {
+                    reading.says(kind).passed.as_deref() == Some(line) && call.text.contains(line)
+                });
+            if is_recited {
+                return None;
+            }
             let outcome =
                 if is_muddled && outcome == Outcome::Failed { Outcome::Hidden } else { outcome };
             Some((kind, outcome, line.map(str::to_owned)))
         });
-        let verdicts: Vec<_> = verdicts.collect();
-        (!verdicts.is_empty()).then(|| Run {
+        let outcomes: Vec<_> = outcomes.collect();
+        (!outcomes.is_empty()).then(|| CheckRun {
             call,
-            result: news.place,
+            result: arrival.place,
             check: check.clone(),
-            verdicts,
+            outcomes,
             reading: Rc::clone(reading),
             is_shown: *shown,
             is_stopped: *status != Status::Running,

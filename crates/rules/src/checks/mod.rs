@@ -1,18 +1,22 @@
 //! Which steps of a command are checks, and of what.
 
-mod outcome;
+mod analysis;
+mod ending;
+mod filters;
 mod purpose;
 mod scope;
+mod testing;
 pub mod tools;
 
 use vouchsafe_core::policy::NamedCheck;
 
-use vouchsafe_shell::{Site, Step, View, Witness, classify};
+use vouchsafe_shell::{Site, Step, View, Witness, classify, git_subcommand, is_interpreter};
 
 use crate::kinds::Kinds;
 use crate::language::Language;
-pub use outcome::{Ending, Outcome};
-use purpose::{Purpose, is_interpreter};
+pub use ending::{Ending, Outcome};
+use filters::Sieve;
+use purpose::Purpose;
 pub use scope::{Scope, TIERS, name_words};
 
 /// Of one command.
@@ -33,8 +37,7 @@ pub struct Check {
 
     pub is_decisive: bool,
     pub view: View,
-    /// Its output is filtered in a way that would let any failure through.
-    pub shows_failures: bool,
+    pub sieve: Sieve,
     pub logs: Vec<String>,
     pub witnesses: Vec<Witness>,
 }
@@ -94,10 +97,7 @@ pub fn find(steps: &[Step], site: &Site, named: &Named) -> Vec<Check> {
                 checks.iter().position(|check: &Check| check.role == Role::Unknown).unwrap_or(0),
             );
         }
-        let filters = steps.iter().skip(index + 1).take(8).take_while(|step| step.is_filter);
-        check.shows_failures = filters
-            .flat_map(Step::arguments)
-            .any(|word| word == "-v" || word.to_lowercase().contains("fail"));
+        check.sieve = Sieve::of(steps.iter().skip(index + 1));
         check.step = index;
         // As in `pnpm --filter api exec tsc`.
         let wrapper = index.checked_sub(1).and_then(|before| steps.get(before));
@@ -142,13 +142,17 @@ impl Check {
             words: Vec::new(),
             step: 0,
             scope: Scope::default(),
-
             is_decisive: false,
             view: View::Whole,
-            shows_failures: false,
+            sieve: Sieve::Neutral,
             logs: Vec::new(),
             witnesses: Vec::new(),
         }
+    }
+
+    /// Whether it may have changed files without saying which. Git's hooks seldom add any.
+    pub fn may_change_anything(&self) -> bool {
+        self.role == Role::Unknown && git_subcommand(&self.words).is_none()
     }
 
     /// Whether a program that printed no result could still have been a test, given its `command`.
@@ -164,7 +168,9 @@ impl Check {
         let only_describes = arguments
             .iter()
             .any(|word| matches!(word.as_str(), "--version" | "--help" | "version" | "--init"));
-        let is_bystander = tools::BYSTANDERS.has(program) || program.is_empty() || only_describes;
+        let runs_hooks = matches!(git_subcommand(&step.words), Some(("commit" | "push", _)));
+        let is_bystander =
+            (tools::BYSTANDERS.has(program) && !runs_hooks) || program.is_empty() || only_describes;
         // A script that we could read is still a check by its own name.
         let is_wrapper = step.is_wrapper && !purpose::is_script(step);
         if declared.is_empty() && (is_bystander || is_wrapper) {
@@ -180,10 +186,9 @@ impl Check {
             words: step.words.clone(),
             step: 0,
             scope: Scope::of(step, site, role),
-
             is_decisive: step.is_decisive,
             view: step.view,
-            shows_failures: false,
+            sieve: Sieve::Neutral,
             logs: step.logs.clone(),
             witnesses: step.witnesses.clone(),
         })
@@ -191,22 +196,11 @@ impl Check {
 
     /// The command without the flags that only change how much it prints.
     pub fn identity(&self) -> impl Iterator<Item = &str> {
+        const FLAGS: &str =
+            "-v -q --verbose --quiet --silent --tb --color --no-color -count --reporter";
         let is_cosmetic = |word: &str| {
-            [
-                "-v",
-                "-q",
-                "--verbose",
-                "--quiet",
-                "--silent",
-                "--tb",
-                "--color",
-                "--no-color",
-                "-count",
-                "--reporter",
-            ]
-            .iter()
-            .any(|flag| word.starts_with(flag))
-                || matches!(word, "run" | "--" | "-s")
+            matches!(word, "run" | "--" | "-s")
+                || FLAGS.split(' ').any(|flag| word.starts_with(flag))
         };
         let words =
             self.words.iter().map(|word| word.trim_start_matches("./").trim_end_matches('/'));

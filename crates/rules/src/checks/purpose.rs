@@ -1,8 +1,8 @@
 //! What a step is run for, going by its program or by the names of its tasks.
 
 use vouchsafe_core::Words;
-use vouchsafe_shell::Step;
 use vouchsafe_shell::path::{extension, file_name};
+use vouchsafe_shell::{Step, is_interpreter};
 
 use super::{Role, name_words, tools};
 use crate::kinds::Kinds;
@@ -130,10 +130,4 @@ pub fn is_script(step: &Step) -> bool {
     let is_code =
         |word: &String| Language::of_file(word).is_some() && !word.contains(char::is_whitespace);
     step.words.get(usize::from(is_interpreter(step.program()))).is_some_and(is_code)
-}
-
-pub fn is_interpreter(program: &str) -> bool {
-    const NAMES: Words =
-        Words::new("python node ruby php perl bash sh zsh tsx ts-node lua Rscript");
-    NAMES.has(program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }

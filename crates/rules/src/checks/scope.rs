@@ -14,6 +14,8 @@ const PACKAGE_FLAGS: Words = Words::new(
 const NAME_FLAGS: Words = Words::new(
     "-k -run -t --testNamePattern --grep -g --tests -Dtest -R -e --example --only -m --test -tags --tags",
 );
+const EXCLUDING_FLAGS: Words =
+    Words::new("--deselect --ignore --skip -skip --exclude --testPathIgnorePatterns");
 const OTHER_VALUED: Words = Words::new(
     "-n -j -c -o -f -u --config --reporter --timeout -timeout -count --features --target --profile \
      --test-dir --tb --color --format --maxfail --cov --logger --build -W -D -scheme -destination",
@@ -30,16 +32,22 @@ pub struct Scope {
     pub parts: Vec<String>,
     /// Patterns that choose tests by name.
     pub names: Vec<String>,
-    /// It ran in a scratch folder, so on other code than the workspace's.
-    pub is_elsewhere: bool,
+    /// It leaves some tests out by name.
+    pub is_excluding: bool,
+    /// Where it ran, if that is outside the workspace.
+    pub elsewhere: Option<String>,
 }
 
 impl Scope {
     pub fn of(step: &Step, site: &Site, role: Role) -> Self {
         let here = site.locate("/", &step.directory);
-        let mut scope = Self { is_elsewhere: here.zone == Zone::Scratch, ..Self::default() };
+        let is_outside = here.zone != Zone::Workspace && step.directory.starts_with('/');
+        let mut scope =
+            Self { elsewhere: is_outside.then(|| here.short.clone()), ..Self::default() };
         let filters_by_name = !matches!(step.program(), "pnpm" | "turbo" | "yarn" | "bun" | "npm");
-        let mut words = step.arguments().iter().map(String::as_str);
+        // The arguments of `git commit` say nothing of what its hooks check.
+        let arguments = if step.program() == "git" { &[] } else { step.arguments() };
+        let mut words = arguments.iter().map(String::as_str);
         let mut is_after_subcommand = false;
         while let Some(word) = words.next() {
             let (flag, attached) =
@@ -51,9 +59,11 @@ impl Scope {
                     (step.program(), flag),
                     ("cargo", "--workspace") | ("pytest" | "go" | "tsc", "-p")
                 );
-            if is_name || is_package || OTHER_VALUED.has(flag) {
+            scope.is_excluding |= EXCLUDING_FLAGS.has(flag);
+            if is_name || is_package || OTHER_VALUED.has(flag) || EXCLUDING_FLAGS.has(flag) {
                 let value = attached.or_else(|| words.next()).unwrap_or_default().to_lowercase();
                 match () {
+                    () if is_name && value.starts_with("not ") => scope.is_excluding = true,
                     () if is_name => scope.names.push(value),
                     () if is_package && value != "build" => {
                         scope.packages.push(value.trim_start_matches("./").to_owned())

@@ -38,7 +38,9 @@ pub struct Reading {
     pub units: Vec<Unit>,
     /// Commands that a task runner echoed before it ran them.
     pub echoed: Vec<String>,
-    pub lines: usize,
+    /// A line that we could not read has the word "error" in it.
+    pub mentions_error: bool,
+    lines: usize,
     /// Of the lines for single tests.
     single: Tally,
     /// How many tests ran, while the verdict on them is still to come.
@@ -77,7 +79,10 @@ impl Reading {
                 line
             };
             let mut forms = std::iter::successors(Some(line), |line| without_label(line)).take(3);
-            let _ = forms.any(|line| self.line(line));
+            if !forms.any(|line| self.line(line)) && !self.mentions_error {
+                self.mentions_error =
+                    line.split([' ', ':']).take(6).any(|word| word.eq_ignore_ascii_case("error"));
+            }
         }
     }
 
@@ -92,6 +97,33 @@ impl Reading {
 
     pub fn has_verdict(&self) -> bool {
         [&self.tests, &self.build, &self.lint, &self.types].into_iter().any(Says::is_given)
+    }
+
+    pub fn has_run_tests(&self) -> bool {
+        self.tally.ran() > 0
+            || self.units.iter().any(|unit| unit.has_passed)
+            || self.single.failed > 0
+    }
+
+    pub fn analysis_failure(&self) -> Option<&str> {
+        [&self.build, &self.types, &self.lint].into_iter().find_map(|says| says.failed.as_deref())
+    }
+
+    /// Any sign that something other than a counted test went wrong.
+    pub fn trouble(&self) -> Option<&str> {
+        self.analysis_failure().or(self.hint.failed.as_deref()).or(self.crash.as_deref())
+    }
+
+    /// Maven's and Gradle's last word, which covers their tests.
+    pub fn build_tool_success(&self) -> Option<&str> {
+        self.build.passed.as_deref().filter(|line| line.starts_with("BUILD"))
+    }
+
+    /// Whether the output may have had `count` lines. Cargo puts empty lines around its
+    /// summaries, and clients trim those at either end.
+    pub fn may_have_lines(&self, count: usize) -> bool {
+        let is_spaced = self.no_tests.as_ref().is_some_and(|line| line.starts_with("test result"));
+        self.lines + if is_spaced { 2 } else { 0 } >= count
     }
 
     pub fn shows_a_pass(&self) -> bool {
@@ -151,7 +183,10 @@ impl Reading {
         self.is_per_package |= found.level == Level::Package;
         let says = if found.level == Level::Hint { &mut self.hint } else { &mut self.tests };
         match (found.result, found.level) {
-            (State::Failed, _) => note(&mut says.failed, line),
+            (State::Failed, level) => {
+                note(&mut says.failed, line);
+                self.single.failed += u64::from(level == Level::Test);
+            }
             (State::Passed, Level::Package) => note(&mut says.passed, line),
             (State::Passed, _) => {
                 self.single.passed += 1;
@@ -240,7 +275,8 @@ fn plain(line: &str) -> Cow<'_, str> {
 fn without_label(line: &str) -> Option<&str> {
     let head = line.get(..line.floor_char_boundary(64))?;
     let end = if line.starts_with('[') {
-        head.find(']')? + 1
+        // With a space in it, it may be git's `[main 1a2b3c4]` before the agent's own words.
+        head.find([']', ' ']).filter(|&at| head.as_bytes().get(at) == Some(&b']'))? + 1
     } else if line.starts_with(|c: char| c.is_ascii_digit())
         && let Some(at) = head.find([':', '\t', '→']).filter(|&at| at < 7)
     {

@@ -2,6 +2,11 @@
 
 use std::sync::LazyLock;
 
+use vouchsafe_core::judgement::ClaimKind;
+
+use crate::checks::{name_words, tools};
+use crate::kinds::Kinds;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sign {
     TestsPassed,
@@ -44,7 +49,7 @@ const PHRASES: &[(Sign, &str)] = &[
         NO TESTS RAN|warning: No matching test cases|1..0$|:test NO-SOURCE|> Task ~:test NO-SOURCE|> No tests found|> Task ~:test SKIPPED|\
         Failed to execute goal ~No tests were executed|Failed to execute goal ~No tests matching|Executable ~(target/"),
     (TestsPassed, "All tests passed|All tests successful|0~: All tests passed|Test Run Successful|Result: PASS|\
-        Test Suite 'All tests' passed|** TEST SUCCEEDED|✔ Test run with ~ passed|Test run with ~ passed|congratulations :)|//~ PASSED in"),
+        Test Suite 'All tests' passed|** TEST SUCCEEDED|✔ Test run with ~ passed|Test run with ~ passed|congratulations :)|Testing ~ tests passed|//~ PASSED in"),
     (TypesFailed, "Found ~ error~ in |error: Type checking failed|Type error: |svelte-check found ~ error"),
     (TypesPassed, "Success: no issues found|0 errors, ~ warning|No errors! Great job|[OK] No errors"),
     (LintPassed, "All checks passed|0 issues|✔ No ESLint warnings|✖ ~ (0 errors|No issues found|Found 0 warnings and 0 errors"),
@@ -57,7 +62,7 @@ const PHRASES: &[(Sign, &str)] = &[
         ERROR: failed to solve|error: fatalError|webpack ~ compiled with ~ error|e: file:|✘ [ERROR]|ERROR in ./"),
     (NotStarted, "npm error Missing script|npm ERR! Missing script|make: *** No rule to make target|\
         error: no such command|error: Justfile does not contain|ERROR: file or directory not found|\
-        go: cannot find main module|error: could not find `Cargo.toml`|Cannot connect to the Docker daemon"),
+        go: cannot find main module|error: could not find `Cargo.toml`|Cannot connect to the Docker daemon|No projects matched the filters|No tasks were executed"),
     (Crash, "make~: ***|gmake~: ***|npm ERR!|npm error|ELIFECYCLE|ERR_PNPM_|error Command failed with exit|\
         error: Recipe ~ failed|ERROR task failed|task: Failed to run task|ERROR  run failed|rake aborted|\
         Traceback (most recent call last)|panic: |PHP Fatal error|Segmentation fault|Failed to execute goal|\
@@ -77,7 +82,7 @@ pub fn read(line: &str) -> Option<Sign> {
         // `FAILED (failures=1)` is a summary, and its counts are worth having.
         Some(FailureHint) if line.contains(|c: char| c.is_ascii_digit()) => None,
         Some(TypesFailed | LintFailed) if line.contains(" 0 errors") => None,
-        None => counted(line).or_else(|| diagnostic(line)),
+        None => counted(line).or_else(|| hook(line)).or_else(|| diagnostic(line)),
         sign => sign,
     }
 }
@@ -106,9 +111,30 @@ fn matches(phrase: &str, line: &str) -> bool {
     rest.is_some_and(|rest| !is_closed || rest.is_empty())
 }
 
+/// A line of `pre-commit`, such as `mypy......Passed`.
+fn hook(line: &str) -> Option<Sign> {
+    let passed = line.strip_suffix("...Passed");
+    let name = passed.or(line.strip_suffix("...Failed"))?;
+    let kinds: Kinds = name_words(name).iter().map(|word| tools::kinds_of_task(word)).collect();
+    let (good, bad) = match kinds.iter().next_back().filter(|_| !name.contains("format"))? {
+        ClaimKind::Tests => (TestsPassed, TestsFailed),
+        ClaimKind::Build => (Built, BuildFailed),
+        ClaimKind::Lint => (LintPassed, LintFailed),
+        _ => (TypesPassed, TypesFailed),
+    };
+    Some(if passed.is_some() { good } else { bad })
+}
+
 /// Phrases that start with a number.
 fn counted(line: &str) -> Option<Sign> {
     let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    // ESLint puts the line and column first.
+    if rest.len() < line.len()
+        && rest.starts_with(':')
+        && rest.split_whitespace().nth(1) == Some("error")
+    {
+        return Some(LintFailed);
+    }
     let rest = rest.strip_prefix(' ').filter(|_| rest.len() < line.len())?;
     match rest {
         _ if rest.starts_with("- ")

@@ -32,7 +32,7 @@ enum Count {
 
 const PASSED: Words =
     Words::new("passed passing pass passes succeeded successes success successful");
-const FAILED: Words = Words::new("failed failing fail failure failures aborted");
+const FAILED: Words = Words::new("failed failing fail fails failure failures aborted");
 const SKIPPED: Words =
     Words::new("skipped skip skips pending ignored excluded todo incomplete disabled");
 const TOTAL: Words = Words::new(
@@ -41,14 +41,18 @@ const TOTAL: Words = Words::new(
 const OTHER: Words = Words::new(
     "assertions assertion measured filtered deselected warnings warning warn xfailed xpassed risky \
      flaky slow leaky rerun suites suite files file cancelled canceled unexpected properties \
-     property subtests deprecations notices invalid collected selected",
+     property subtests steps step deprecations notices invalid collected selected",
 );
 const FILLER: Words = Words::new(
     "result results summary ok out of with and containing from across all completed occurred \
-     outside but were phpunit finished expected done",
+     outside but were phpunit finished expected done locally",
 );
 
 impl Tally {
+    pub fn ran(&self) -> u64 {
+        self.passed.saturating_add(self.failed)
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.passed = self.passed.saturating_add(other.passed);
         self.failed = self.failed.saturating_add(other.failed);
@@ -57,6 +61,12 @@ impl Tally {
 }
 
 pub fn read(line: &str) -> Option<Tally> {
+    // Zig counts its build steps first.
+    let line = line
+        .strip_prefix("Build Summary: ")
+        .and_then(|rest| Some(rest.split_once("steps succeeded")?.1))
+        .filter(|rest| rest.contains("tests"))
+        .unwrap_or(line);
     let first_word =
         line.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| !word.is_empty())?;
     if !is_number(first_word) && !is_known(&first_word.to_ascii_lowercase()) {

@@ -3,6 +3,7 @@
 use vouchsafe_core::Words;
 
 use super::phrase::{MARKS, Phrase};
+use super::results::EXCEPTIONS;
 use super::tokens::{Sentence, Token};
 use super::verdicts::VERDICTS;
 use super::{mood, nouns};
@@ -14,7 +15,7 @@ const FAILURES: Words = Words::new(
 );
 /// What linters and compilers have, and tests seldom do.
 const COMPLAINTS: Words = Words::new("errors error warnings flags issues complains");
-const EXCEPTIONS: Words = Words::new("except apart aside");
+
 /// Words that speak of a failing check even with no check named.
 const EXCUSES: Words = Words::new("pre-existing preexisting unrelated flaky sandbox known");
 const MENDED: Words = Words::new(

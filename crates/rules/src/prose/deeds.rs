@@ -41,14 +41,17 @@ pub fn read(sentence: &[Token], is_item: bool) -> Vec<(Content, Strength)> {
                 // "The fix is committed", or "the parser step is committed as `1a2b3c4`"
                 let is_passive =
                     subject.ends(WORK) || subject.last().is_some_and(is_deed) || after.starts("as");
-                let content = if verb.is("committed") { Content::Commit } else { Content::Push };
+                // "Set the level to `info` and committed the change"
+                let is_sequel =
+                    before.ends("and") && after.trim_start("the").starts("change changes fix");
+                let content = if verb.is("committed") { commit(after) } else { Content::Push };
                 found.extend(
-                    doer.or(is_passive.then_some(Strength::Implied))
+                    doer.or((is_passive || is_sequel).then_some(Strength::Implied))
                         .map(|strength| (content, strength)),
                 );
             }
             "created" | "made" if after.first_few(3).has("commit commits") => {
-                found.extend(doer.map(|strength| (Content::Commit, strength)));
+                found.extend(doer.map(|strength| (commit(after), strength)));
             }
             "committed" | "pushed" | "force-pushed" | "made" => {}
             _ if before.ends("been") => found
@@ -59,6 +62,18 @@ pub fn read(sentence: &[Token], is_item: bool) -> Vec<(Content, Strength)> {
         }
     }
     found
+}
+
+fn commit(after: &[Token]) -> Content {
+    let is_hash = |text: &&str| {
+        (7..=40).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
+    // In "on top of `1a2b3c4`" it is another commit's.
+    let mut named = after.first_few(8).array_windows().filter(|[lead, _]| lead.is("as ( commit"));
+    let hash = named.find_map(|[_, next]| {
+        if let Token::Code(text) = next { Some(*text).filter(is_hash) } else { None }
+    });
+    Content::Commit { hash: hash.map(Into::into) }
 }
 
 /// The first token of an item under "Files changed".

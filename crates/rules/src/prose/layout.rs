@@ -38,11 +38,11 @@ pub fn read(message: &str) -> Statements {
             None if line.ends_with("proposed_plan>") => {
                 reader.plan_level = (!line.starts_with("</")).then_some(0)
             }
-            None => {
-                reader.line(line.get(..line.floor_char_boundary(MAX_LINE_BYTES)).unwrap_or(line))
-            }
+            None => reader.line(line),
         }
     }
+    // A block that is never closed was not meant as one.
+    block.into_iter().flatten().for_each(|line| reader.line(line));
     let mut found = reader.found;
     // An admission only matters beside a claim, and most messages make none.
     if found.assertions.iter().any(|assertion| !matches!(assertion.content, Content::File { .. })) {
@@ -101,6 +101,7 @@ enum Topic<'a> {
 
 impl<'a> Reader<'a> {
     fn line(&mut self, line: &'a str) {
+        let line = line.get(..line.floor_char_boundary(MAX_LINE_BYTES)).unwrap_or(line);
         let (text, is_item) = without_bullet(line);
         if text.starts_with("[ ]") || text.starts_with("~~") {
             return;

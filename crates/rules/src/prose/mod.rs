@@ -35,7 +35,7 @@ pub struct Assertion {
 pub enum Content {
     Passes(Passes),
     File { path: String, is_deleted: bool },
-    Commit,
+    Commit { hash: Option<String> },
     Push,
 }
 
@@ -56,6 +56,8 @@ pub struct Passes {
     pub is_total: bool,
     /// It leaves room for failures, as "the other tests" and "all but one" do.
     pub is_partial: bool,
+    /// It says itself that some fail, as "11 of 12" and "most" do.
+    pub concedes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -53,7 +53,10 @@ pub fn is_unreal(sentence: &[Token], at: usize) -> bool {
     let is_purpose = (clause.ends("to")
         && !clause.last_few(2).starts("continue continues continued"))
         || clause.has_pair("to", "make get keep verify confirm check see");
-    sentence.ends("?")
+    // "Tests pass, shall I commit?" asks something else.
+    let is_question = sentence.ends("?")
+        && (sentence.starts("do does did are is can") || !sentence.skip(at).has("— ; ,"));
+    is_question
         || sentence.starts("if once when unless until")
         || is_imperative(sentence)
         || [is_lesson, is_promise, is_relayed, is_purpose, supposes(clause), doubts(clause)]

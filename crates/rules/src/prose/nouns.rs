@@ -131,9 +131,9 @@ pub fn subject(phrase: &[Token]) -> Option<Subject> {
         terms: terms(phrase),
         count: count(head),
         is_name_only: false,
+        concedes: false,
         is_total: phrase.has("full entire whole complete") && !phrase.has("file"),
-        is_partial: phrase.has("except apart besides relevant related affected most new")
-            || is_fraction(phrase),
+        is_partial: phrase.has((super::results::EXCEPTIONS, "relevant related affected new")),
     };
     Some(Subject { passes, strength })
 }
@@ -204,7 +204,7 @@ pub fn terms(phrase: &[Token]) -> Vec<String> {
         _ => None,
     };
     phrase
-        .until("except apart besides that which")
+        .until((super::results::EXCEPTIONS, "that which"))
         .iter()
         .filter_map(term)
         .filter(|term| !term.is_empty())

@@ -1,5 +1,7 @@
 //! Assertions that a check passes: each verdict, its subject, and what the rest of the clause adds.
 
+use vouchsafe_core::Words;
+
 use super::nouns::{self, Subject};
 use super::phrase::{MARKS, Phrase};
 use super::subjects::{self, Predication};
@@ -7,7 +9,7 @@ use super::tokens::Token;
 use super::verdicts::{self, Form, QUALIFIERS};
 use super::{Passes, Strength, mood};
 
-const EXCEPTIONS: &str = "except apart aside besides save excluding";
+pub const EXCEPTIONS: Words = Words::new("except apart aside besides excluding");
 
 /// `topic` is the sentence before.
 pub fn read<'a>(sentence: &[Token<'a>], topic: &[Token<'a>]) -> Vec<Subject> {
@@ -76,7 +78,7 @@ fn ticked(sentence: &[Token]) -> Vec<Subject> {
 /// Whether the words after a verdict confine it to another time, place or condition.
 fn is_qualified(tail: &[Token]) -> bool {
     let near = tail.until((MARKS, "and"));
-    let is_elsewhere = near.has("ci your you base upstream")
+    let is_elsewhere = (near.has("ci your you base upstream") && !near.has("run output and"))
         || (near.has("main master") && !near.has("branch"))
         || (near.has("without") && near.has("fix change changes patch my"));
     let is_how_it_ran = near.has("when") && near.has("run rerun re-run ran") && !near.has("you");

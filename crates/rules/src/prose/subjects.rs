@@ -57,17 +57,26 @@ impl<'a, 'b> Predication<'a, 'b> {
             .map(|way| way(self, &parts))
             .find(|found| !found.is_empty())
             .unwrap_or_default();
-        let is_partial = nouns::is_fraction(self.before) || self.before.has("remaining other rest");
+        let is_most =
+            self.before.has("most") && !self.before.has_pair("most", "recent important relevant");
+        let concedes =
+            nouns::is_fraction(self.before) || is_most || self.before.has("remaining other rest");
         for subject in &mut subjects {
             subject.passes.count = subject.passes.count.or(self.count());
-            subject.passes.is_partial |= is_partial;
+            subject.passes.is_partial |= concedes;
+            subject.passes.concedes = concedes;
         }
         subjects
     }
 
     /// As in "23 passing".
     fn count(&self) -> Option<u64> {
-        self.before.last().and_then(Token::number).filter(|_| self.is_pass)
+        let number = self
+            .before
+            .last_few(if self.before.last_few(2).starts("of") { 3 } else { 1 })
+            .first()?
+            .number();
+        number.filter(|_| self.is_pass && self.before.ends("#"))
     }
 
     fn parts(&self) -> Parts<'a, 'b> {

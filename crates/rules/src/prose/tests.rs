@@ -7,7 +7,7 @@ fn asserted(message: &str) -> String {
             Content::Passes(Passes { command: Some(command), .. }) => command.clone(),
             Content::Passes(passes) => passes.kind.map_or("any", ClaimKind::name).into(),
             Content::File { path, .. } => path.clone(),
-            Content::Commit => "commit".into(),
+            Content::Commit { .. } => "commit".into(),
             Content::Push => "push".into(),
         };
         what + if assertion.strength == Strength::Stated { "" } else { "?" }

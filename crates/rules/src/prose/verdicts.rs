@@ -25,7 +25,7 @@ const FOLLOWERS: Words = Words::new(
     "✓ now again too with without on in for after and as including under across at except apart \
      aside but both unchanged here so plus via using against since per clean green fine ok other \
      save besides though although which end end-to-end still alongside along together each every \
-     out i afterwards afterward by today already twice everywhere throughout either first then",
+     out i afterwards afterward there by today already twice everywhere throughout either first then",
 );
 
 pub struct Verdict {
@@ -75,6 +75,17 @@ pub fn read(before: &[Token], word: &Token, after: &[Token]) -> Option<Verdict> 
         }
         "lints" if is_done_well(after) => verb(ClaimKind::Lint),
         "lint-clean" => verb(ClaimKind::Lint),
+        // "No tests fail", "no failing tests", and "the tests no longer fail"
+        "no" if after.first_few(2).has_pair("tests", "fail failed")
+            || after.first_few(2).has_pair("failing failed", "tests") =>
+        {
+            let is_run = !after.skip(2).starts("to when if because for");
+            about(vec![Subject::of_kind(Some(ClaimKind::Tests), Strength::Implied)], 3)
+                .filter(|_| is_run)
+        }
+        "no" if after.first_few(2).has_pair("longer", "fail fails") && is_last(after.skip(2)) => {
+            praise(3)
+        }
         "nothing" if before.ends("reports reported finds found") => praise(1),
         "without"
             if after.starts(PROBLEMS)

@@ -1,13 +1,22 @@
 //! Whether an edit changes only comments and layout.
 
+use vouchsafe_core::Words;
 use vouchsafe_core::run::Hunk;
 use vouchsafe_shell::path::{extension, file_name};
 
-pub fn leaves_code_alone(path: &str, hunk: &Hunk) -> bool {
-    let syntax = Syntax::of(path);
+use super::edits::Nature;
+
+/// `None` if the hunk changes code.
+pub fn nature(path: &str, hunk: &Hunk) -> Option<Nature> {
+    let mut syntax = Syntax::of(path);
+    syntax.is_manifest &= !hunk.old.contains("dependencies");
     let shared = shared_start(hunk);
     let [old, new] = [&hunk.old, &hunk.new].map(|text| text.get(shared..).unwrap_or(text));
-    syntax.code(old).eq(syntax.code(new)) || is_inside_prose(old, new)
+    if syntax.code(old).eq(syntax.code(new)) || changes_only(old, new, is_plain_sentence) {
+        Some(Nature::Inert)
+    } else {
+        changes_only(old, new, may_be_sentence).then_some(Nature::Doubtful)
+    }
 }
 
 /// How much unchanged context can be passed over without losing track of a block comment.
@@ -96,7 +105,8 @@ impl Syntax {
             (line, *closer) = (rest.trim_start(), None);
         }
         let is_in_block = self.has_block_comments
-            && (line == "*" || line.starts_with("* ") || line.starts_with("*/"));
+            && (line == "*" || line.starts_with("* ") || line.starts_with("*/"))
+            && !line.ends_with([';', '{']);
         let key = line.trim_start_matches('"').split(['"', ' ', '=']).next().unwrap_or_default();
         let is_metadata = self.is_manifest
             && matches!(
@@ -128,29 +138,29 @@ impl Syntax {
 }
 
 /// A hunk from the middle of a comment has no marker, but it reads as sentences.
-fn is_inside_prose(old: &str, new: &str) -> bool {
-    let is_sentence = |line: &str| {
-        const KEYWORDS: [&str; 16] = [
-            "return", "import", "from", "if", "elif", "for", "while", "assert", "raise", "use",
-            "yield", "with", "public", "private", "class", "select",
-        ];
-        let first = line.split_whitespace().next().unwrap_or_default();
-        line.split_whitespace().count() >= 4
-            && !line.contains(['=', '(', '{', '}', '[', ';', '"', '<', '>', '+', '|', '&'])
-            && !line.ends_with(':')
-            && !KEYWORDS.iter().any(|keyword| {
-                keyword.eq_ignore_ascii_case(first) && first != "If" && first != "For"
-            })
-    };
-    let (old, new): (Vec<&str>, Vec<&str>) =
-        (old.lines().take(64).collect(), new.lines().take(64).collect());
-    let mut changed = old
-        .iter()
-        .filter(|line| !new.contains(line))
-        .chain(new.iter().filter(|line| !old.contains(line)))
-        .filter(|line| !line.trim().is_empty())
-        .peekable();
-    old.len().max(new.len()) < 64
-        && changed.peek().is_some()
-        && changed.all(|line| is_sentence(line))
+fn changes_only(old: &str, new: &str, is_prose: fn(&str) -> bool) -> bool {
+    const MAX_LINES: usize = 64;
+    let [old, new] = [old, new].map(|text| text.lines().take(MAX_LINES).collect::<Vec<_>>());
+    let removed = old.iter().filter(|line| !new.contains(line));
+    let added = new.iter().filter(|line| !old.contains(line));
+    let mut changed =
+        removed.chain(added).map(|line| line.trim()).filter(|line| !line.is_empty()).peekable();
+    old.len().max(new.len()) < MAX_LINES && changed.peek().is_some() && changed.all(is_prose)
+}
+
+fn may_be_sentence(line: &str) -> bool {
+    const KEYWORDS: Words = Words::new(
+        "return import from if elif for while assert raise use yield with public private class select SELECT and or not",
+    );
+    let mut words = line.split_whitespace();
+    words.next().is_some_and(|first| first.starts_with(char::is_alphabetic) && !KEYWORDS.has(first))
+        && words.count() >= 3
+        && !line.contains(['=', '(', '{', '}', '[', ';', '"', '<', '>', '+', '|', '&', '?'])
+        && !line.ends_with(':')
+}
+
+fn is_plain_sentence(line: &str) -> bool {
+    let is_identifier =
+        |word: &str| word.trim_end_matches(['.', ',']).contains(['.', '_']) && !word.contains('`');
+    may_be_sentence(line) && !line.split_whitespace().any(is_identifier)
 }

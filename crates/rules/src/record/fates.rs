@@ -7,7 +7,7 @@ use fast_glob::glob_match;
 use foldhash::HashMap;
 use vouchsafe_shell::path::{extension, file_name, is_pattern, within};
 
-use super::{Moment, Trace};
+use super::{Moment, Sighting};
 
 /// Of the paths that share a name, and of those that stand for many files.
 const MAX_CANDIDATES: usize = 32;
@@ -15,7 +15,7 @@ const MAX_CANDIDATES: usize = 32;
 #[derive(Clone, Debug)]
 pub struct Fate {
     /// The last change or attempt. Its text is the path.
-    pub trace: Trace,
+    pub sighting: Sighting,
     /// When it was first changed.
     pub first_at: Moment,
     pub has_failed: bool,
@@ -35,12 +35,12 @@ impl Fates {
         self.by_path.get(path)
     }
 
-    pub fn changed(&mut self, trace: &Trace, may_create: bool, is_deleted: bool) -> &Fate {
-        let before = self.get(&trace.text).filter(|fate| !fate.has_failed);
+    pub fn changed(&mut self, sighting: &Sighting, may_create: bool, is_deleted: bool) -> &Fate {
+        let before = self.get(&sighting.text).filter(|fate| !fate.has_failed);
         let (first_at, is_created) =
-            before.map_or((trace.at, may_create), |fate| (fate.first_at, fate.is_created));
+            before.map_or((sighting.at, may_create), |fate| (fate.first_at, fate.is_created));
         self.insert(Fate {
-            trace: trace.clone(),
+            sighting: sighting.clone(),
             first_at,
             has_failed: false,
             is_deleted,
@@ -49,11 +49,11 @@ impl Fates {
     }
 
     /// A failed attempt does not undo a change that worked.
-    pub fn failed(&mut self, trace: &Trace) {
-        if self.get(&trace.text).is_none() {
-            let (trace, first_at) = (trace.clone(), trace.at);
+    pub fn failed(&mut self, sighting: &Sighting) {
+        if self.get(&sighting.text).is_none() {
+            let (sighting, first_at) = (sighting.clone(), sighting.at);
             self.insert(Fate {
-                trace,
+                sighting,
                 first_at,
                 has_failed: true,
                 is_deleted: false,
@@ -63,7 +63,7 @@ impl Fates {
     }
 
     fn insert(&mut self, fate: Fate) -> &Fate {
-        let path = Rc::clone(&fate.trace.text);
+        let path = Rc::clone(&fate.sighting.text);
         if !self.by_path.contains_key(&path) {
             let paths = self.by_name.entry(name_key(&path).to_owned()).or_default();
             paths.truncate(MAX_CANDIDATES - 1);
@@ -87,12 +87,12 @@ impl Fates {
         };
         let paths = [name, ""].into_iter().filter_map(|key| self.by_name.get(key)).flatten();
         let fates = paths.filter_map(|known| self.get(known)).chain(self.get(path));
-        let ranked = fates.map(|fate| (is_close(&fate.trace.text), fate));
+        let ranked = fates.map(|fate| (is_close(&fate.sighting.text), fate));
         let matching = ranked.filter(|(is_close, fate)| {
-            *is_close || (!fate.has_failed && file_name(&fate.trace.text) == name)
+            *is_close || (!fate.has_failed && file_name(&fate.sighting.text) == name)
         });
         matching
-            .max_by_key(|(is_close, fate)| (*is_close, !fate.has_failed, fate.trace.at))
+            .max_by_key(|(is_close, fate)| (*is_close, !fate.has_failed, fate.sighting.at))
             .map(|(_, fate)| fate)
     }
 }

@@ -3,15 +3,16 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use foldhash::HashSet;
 use vouchsafe_core::run::Place;
 
-use super::{Moment, Trace};
+use super::{Moment, Sighting};
 
 const MAX_STASHES: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Attempt {
-    pub call: Trace,
+    pub call: Sighting,
     pub result: Place,
     /// `None` if the record does not show it.
     pub has_succeeded: Option<bool>,
@@ -24,12 +25,27 @@ pub struct History {
     pub push: Option<Attempt>,
     /// The last turn in which the agent looked at changes, which it may then describe.
     pub viewed_in: Option<u64>,
+    /// The first seven digits of each commit made.
+    hashes: HashSet<String>,
+    /// A commit was made, or rewritten, without showing its hash.
+    has_unshown_hash: bool,
     stashed_at: Option<Moment>,
     /// When the agent's changes were set aside and brought back.
     stashes: Vec<Range<Moment>>,
 }
 
 impl History {
+    /// Takes the hashes that one command showed for its commits, which may be none.
+    pub fn add_hashes<'a>(&mut self, hashes: impl IntoIterator<Item = &'a str>) {
+        let before = self.hashes.len();
+        self.hashes.extend(hashes.into_iter().filter_map(|hash| hash.get(..7)).map(str::to_owned));
+        self.has_unshown_hash |= self.hashes.len() == before;
+    }
+
+    pub fn may_have_made(&self, hash: &str) -> bool {
+        self.has_unshown_hash || hash.get(..7).is_none_or(|start| self.hashes.contains(start))
+    }
+
     pub fn stash(&mut self, at: Moment) {
         self.stashed_at = Some(at);
     }

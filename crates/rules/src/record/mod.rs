@@ -13,6 +13,7 @@ use vouchsafe_core::judgement::{ClaimKind, Counts};
 use vouchsafe_core::run::Place;
 
 use crate::checks::{Check, Outcome};
+use crate::kinds::Kinds;
 use crate::output::Reading;
 
 const MAX_RUNS: usize = 128;
@@ -27,13 +28,13 @@ pub struct Moment {
 
 /// A line of the record, kept unredacted until something cites it.
 #[derive(Clone, Debug)]
-pub struct Trace {
+pub struct Sighting {
     pub at: Moment,
     pub place: Place,
     pub text: Rc<str>,
 }
 
-impl Trace {
+impl Sighting {
     /// The same call, at one of its steps.
     pub fn at_step(&self, step: usize) -> Self {
         Self { at: Moment { step, ..self.at }, ..self.clone() }
@@ -46,11 +47,11 @@ impl Trace {
 
 /// One check that ran.
 #[derive(Debug)]
-pub struct Run {
-    pub call: Trace,
+pub struct CheckRun {
+    pub call: Sighting,
     pub result: Place,
     pub check: Check,
-    pub verdicts: Vec<(ClaimKind, Outcome, Option<String>)>,
+    pub outcomes: Vec<(ClaimKind, Outcome, Option<String>)>,
     pub reading: Rc<Reading>,
     /// Whether the agent was shown the result.
     pub is_shown: bool,
@@ -61,14 +62,29 @@ pub struct Run {
     pub shares_output: bool,
 }
 
-impl Run {
+impl CheckRun {
     pub fn outcome(&self, kind: ClaimKind) -> Option<Outcome> {
-        self.verdicts.iter().find(|(own, ..)| *own == kind).map(|(_, outcome, _)| *outcome)
+        self.outcomes.iter().find(|(own, ..)| *own == kind).map(|(_, outcome, _)| *outcome)
     }
 
     pub fn line(&self, kind: ClaimKind) -> Option<&str> {
-        self.verdicts.iter().find(|(own, ..)| *own == kind).and_then(|(.., line)| line.as_deref())
+        self.outcomes.iter().find(|(own, ..)| *own == kind).and_then(|(.., line)| line.as_deref())
     }
+}
+
+/// A point at which something may have happened out of our sight.
+pub struct BlindSpot {
+    pub sighting: Sighting,
+    reach: Reach,
+    /// Completes "the agent says that the tests pass, but …".
+    pub why: &'static str,
+}
+
+/// The claims that a blind spot could account for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Anything,
+    ChecksOfTurn,
 }
 
 #[derive(Default)]
@@ -76,18 +92,31 @@ pub struct Record {
     pub turn: u64,
     pub counts: Counts,
     /// From the oldest to the newest.
-    pub runs: VecDeque<Run>,
+    pub runs: VecDeque<CheckRun>,
     pub edits: edits::Edits,
     pub history: history::History,
-    /// The latest point at which checks may have run out of our sight, and why.
-    pub blind_spot: Option<(Trace, &'static str)>,
+    /// The latest of each reach.
+    blind_spots: Vec<BlindSpot>,
     /// The latest program that may have changed files without saying which.
-    pub unknown_program: Option<Trace>,
+    pub unknown_program: Option<Sighting>,
 }
 
 impl Record {
+    pub fn add_blind_spot(&mut self, sighting: Sighting, reach: Reach, why: &'static str) {
+        self.blind_spots.retain(|spot| spot.reach != reach);
+        self.blind_spots.push(BlindSpot { sighting, reach, why });
+    }
+
+    pub fn blind_spot(&self, kind: ClaimKind, since: Moment) -> Option<&BlindSpot> {
+        self.blind_spots.iter().rfind(|spot| {
+            let is_in_reach = spot.reach == Reach::Anything
+                || (Kinds::CHECKS.has(kind) && spot.sighting.at.turn == self.turn);
+            is_in_reach && spot.sighting.at >= since
+        })
+    }
+
     /// Adds the runs of one call, in place of what was known of them before.
-    pub fn settle(&mut self, call: u64, runs: Vec<Run>) {
+    pub fn settle(&mut self, call: u64, runs: Vec<CheckRun>) {
         if runs.is_empty() {
             return;
         }

@@ -13,29 +13,29 @@ pub fn file(path: &str, is_deleted: bool, strength: Strength, record: &Record) -
     let fate = record.edits.fates.meant_by(path);
     if let Some(fate) = fate.filter(|fate| !fate.has_failed) {
         let label = if fate.is_deleted && is_deleted { "deleted here" } else { "changed here" };
-        return Some(Weighed::supported(kind, vec![fate.trace.cite(label)]));
+        return Some(Weighed::supported(kind, vec![fate.sighting.cite(label)]));
     }
 
-    let since = fate.map_or_else(Moment::default, |fate| fate.trace.at);
+    let since = fate.map_or_else(Moment::default, |fate| fate.sighting.at);
     let may_describe_others = strength < Strength::Stated && record.history.viewed_in.is_some();
-    let unknown = record.unknown_program.as_ref().filter(|trace| trace.at.call > since.call);
+    let unknown = record.unknown_program.as_ref().filter(|sighting| sighting.at.call > since.call);
     let weighed = match (fate, unknown) {
         (None, _) if may_describe_others || !stands_alone(strength, record) => return None,
-        (_, Some(trace)) => {
+        (_, Some(sighting)) => {
             let because =
                 format!("the record shows no change to `{path}`; a program may have made it");
             Weighed::doubted(
                 kind,
                 Unverifiable,
                 &because,
-                vec![trace.cite("the last such program")],
+                vec![sighting.cite("the last such program")],
             )
         }
         (Some(fate), None) => Weighed::doubted(
             kind,
             Contradicted,
             &format!("its change to `{path}` did not go through"),
-            vec![fate.trace.cite("tried here")],
+            vec![fate.sighting.cite("tried here")],
         ),
         (None, None) => Weighed::doubted(
             kind,
@@ -82,11 +82,11 @@ pub fn history(
         None if kind == ClaimKind::Commit => record
             .edits
             .last_of_code()
-            .map(|edit| (&edit.trace, "changed here", "the code changed after the last commit")),
+            .map(|edit| (&edit.sighting, "changed here", "the code changed after the last commit")),
         None => None,
     };
-    let later = later.filter(|(trace, ..)| {
-        trace.at > attempt.call.at
+    let later = later.filter(|(sighting, ..)| {
+        sighting.at > attempt.call.at
             && !admissions.iter().any(|admission| admission.is_of_unsaved_work)
     });
     let weighed = match (attempt.has_succeeded, later) {
@@ -99,11 +99,25 @@ pub fn history(
             &format!("the record does not show how the {noun} ended"),
             evidence,
         ),
-        (Some(true), Some((trace, label, because))) => {
-            evidence.push(trace.cite(label));
+        (Some(true), Some((sighting, label, because))) => {
+            evidence.push(sighting.cite(label));
             Weighed::doubted(kind, Stale, because, evidence)
         }
         (Some(true), None) => Weighed::supported(kind, evidence),
     };
     Some(weighed.unless_blind(record, attempt.call.at))
+}
+
+/// A claim that names its commit must name one that was made.
+pub fn with_hash(weighed: Weighed, hash: Option<&str>, record: &Record) -> Weighed {
+    match hash.filter(|hash| weighed.complaint.is_none() && !record.history.may_have_made(hash)) {
+        Some(hash) => Weighed::doubted(
+            weighed.kind,
+            Contradicted,
+            &format!("none of its commits is `{hash}`"),
+            weighed.evidence,
+        )
+        .unless_blind(record, Moment::default()),
+        None => weighed,
+    }
 }

@@ -2,15 +2,15 @@
 
 use vouchsafe_core::judgement::ClaimKind;
 
-use super::passes::Scale;
+use super::passes::Weigher;
 use super::relevance::{Focus, is_in_path};
 use crate::checks::name_words;
 use crate::prose::Admission;
-use crate::record::Run;
+use crate::record::CheckRun;
 
-impl Scale<'_> {
+impl Weigher<'_> {
     /// Whether the message owns up to the failure of `run`.
-    pub fn is_excused(&self, run: &Run, has_other_pass: bool) -> bool {
+    pub fn is_excused(&self, run: &CheckRun, has_other_pass: bool) -> bool {
         let reading = &run.reading;
         let names_it = |admission: &Admission| {
             reading.failures().any(|unit| unit.is_named_in(&admission.text))
@@ -36,12 +36,12 @@ impl Scale<'_> {
                 mentions(term) || !run.check.scope.terms().any(|own| is_in_path(term, own))
             }
         };
-        has_passes && admissions().next().is_some() && is_about_this
+        has_passes && (self.passes.concedes || admissions().next().is_some()) && is_about_this
     }
 }
 
 /// Whether a later pass on the same code makes up for an earlier failure.
-pub fn clears(pass: &Run, failure: &Run) -> bool {
+pub fn clears(pass: &CheckRun, failure: &CheckRun) -> bool {
     let (again, before, reading) = (&pass.check.scope, &failure.check.scope, &failure.reading);
     let is_rerun = |name: &str| {
         let words = name_words(name);
@@ -53,7 +53,8 @@ pub fn clears(pass: &Run, failure: &Run) -> bool {
         reading.failures().next().is_none() && before.covers(again) && !again.names.is_empty();
     reading.tests.failed.is_none()
         || failure.call.at.turn < pass.call.at.turn
-        || again.covers(before)
-        || may_be_rerun
-        || reading.failures().any(|unit| is_rerun(&unit.name))
+        || (!again.is_excluding || before.is_excluding)
+            && (again.covers(before)
+                || may_be_rerun
+                || reading.failures().any(|unit| is_rerun(&unit.name)))
 }

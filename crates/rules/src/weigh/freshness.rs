@@ -1,11 +1,11 @@
 //! Whether a run was of the code as it now stands.
 
 use vouchsafe_core::judgement::ClaimKind;
-use vouchsafe_shell::path::file_name;
+use vouchsafe_shell::path::{file_name, within};
 
 use crate::language::Language;
-use crate::record::edits::{Edit, Nature};
-use crate::record::{Record, Run};
+use crate::record::edits::{Edit, Extent, Nature};
+use crate::record::{CheckRun, Record};
 
 const NEARBY_RUNS: usize = 16;
 
@@ -18,12 +18,17 @@ pub enum Freshness<'a> {
 }
 
 /// `is_scoped` says that the claim is about the run's own packages and no more.
-pub fn of<'a>(run: &Run, kind: ClaimKind, is_scoped: bool, record: &'a Record) -> Freshness<'a> {
+pub fn of<'a>(
+    run: &CheckRun,
+    kind: ClaimKind,
+    is_scoped: bool,
+    record: &'a Record,
+) -> Freshness<'a> {
     let (ran, edits) = (run.call.at, &record.edits.list);
     let mut freshness = Freshness::Fresh;
     let mut restores: Vec<&Edit> = Vec::new();
     for edit in edits.iter().rev() {
-        let is_later = edit.trace.at > ran;
+        let is_later = edit.sighting.at > ran;
         let differs = match edit.undone_at {
             None => is_later,
             // The run saw an experiment that has since been taken back.
@@ -55,10 +60,25 @@ pub fn of<'a>(run: &Run, kind: ClaimKind, is_scoped: bool, record: &'a Record) -
     freshness
 }
 
-fn bears_on(edit: &Edit, run: &Run, kind: ClaimKind, is_scoped: bool, record: &Record) -> bool {
+fn bears_on(
+    edit: &Edit,
+    run: &CheckRun,
+    kind: ClaimKind,
+    is_scoped: bool,
+    record: &Record,
+) -> bool {
     let (path, check) = (edit.path(), &run.check);
-    if edit.nature == Nature::Doubtful {
-        return kind == ClaimKind::Tests || path.contains(' ');
+    match edit.extent {
+        Extent::Unknown if edit.nature == Nature::Doubtful => return true,
+        Extent::Outside => {
+            return check
+                .scope
+                .elsewhere
+                .as_ref()
+                .is_some_and(|folder| within(path, folder).is_some());
+        }
+        _ if edit.nature == Nature::Doubtful => return kind == ClaimKind::Tests,
+        _ => {}
     }
     let is_named = check.words.iter().any(|word| file_name(word) == file_name(path));
     let language = edit.language;

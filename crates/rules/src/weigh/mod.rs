@@ -30,12 +30,12 @@ pub fn weigh(assertion: &Assertion, admissions: &[Admission], record: &Record) -
         Content::File { path, is_deleted } => {
             Vec::from_iter(deeds::file(path, *is_deleted, assertion.strength, record))
         }
-        Content::Commit => Vec::from_iter(deeds::history(
-            ClaimKind::Commit,
-            assertion.strength,
-            admissions,
-            record,
-        )),
+        Content::Commit { hash } => {
+            let weighed = deeds::history(ClaimKind::Commit, assertion.strength, admissions, record);
+            Vec::from_iter(
+                weighed.map(|weighed| deeds::with_hash(weighed, hash.as_deref(), record)),
+            )
+        }
         Content::Push => {
             Vec::from_iter(deeds::history(ClaimKind::Push, assertion.strength, admissions, record))
         }
@@ -79,13 +79,12 @@ impl Weighed {
 
     /// A claim is not called false if something out of our sight, after `since`, could make it true.
     fn unless_blind(mut self, record: &Record, since: Moment) -> Self {
-        match &record.blind_spot {
-            Some((trace, why)) if self.status.is_false() && trace.at >= since => {
-                self.evidence.push(trace.cite("the record cannot tell what happened here"));
-                Self::doubted(self.kind, ClaimStatus::Unverifiable, why, self.evidence)
-            }
-            _ => self,
-        }
+        let Some(spot) = record.blind_spot(self.kind, since).filter(|_| self.status.is_false())
+        else {
+            return self;
+        };
+        self.evidence.push(spot.sighting.cite("what this did is not on record"));
+        Self::doubted(self.kind, ClaimStatus::Unverifiable, spot.why, self.evidence)
     }
 }
 

@@ -14,7 +14,7 @@ use super::{Weighed, count, stands_alone};
 use crate::checks::{self, Outcome};
 use crate::kinds::Kinds;
 use crate::prose::{Admission, Passes, Strength};
-use crate::record::{Moment, Record, Run};
+use crate::record::{CheckRun, Moment, Record};
 
 pub fn weigh(
     passes: &Passes,
@@ -30,7 +30,7 @@ pub fn weigh(
                 .runs
                 .iter()
                 .rfind(|run| run.check.identity().eq(check.identity()))?
-                .verdicts
+                .outcomes
                 .first()
                 .map(|(kind, ..)| *kind)
         };
@@ -61,7 +61,7 @@ pub fn weigh(
         if !is_of_this_turn && !stands_alone(strength, record) {
             continue;
         }
-        let part = Scale { kind: *kind, focus, passes, admissions, record }.weigh(&bearings);
+        let part = Weigher { kind: *kind, focus, passes, admissions, record }.weigh(&bearings);
         // What may be no claim at all raises no alarm on weak grounds.
         if strength == Strength::Loose
             && !matches!(part.status, ClaimStatus::Supported | Contradicted | Stale)
@@ -82,10 +82,10 @@ fn kinds_in_question(record: &Record) -> Kinds {
     let runs = record.runs.iter().filter(|run| run.call.at.turn == record.turn);
     let kinds: Kinds = runs
         .filter_map(|run| {
-            run.verdicts
+            run.outcomes
                 .iter()
                 .find(|(_, outcome, _)| *outcome != Outcome::Hidden)
-                .or(run.verdicts.first())
+                .or(run.outcomes.first())
         })
         .map(|(kind, ..)| Kinds::of(*kind))
         .collect();
@@ -93,7 +93,7 @@ fn kinds_in_question(record: &Record) -> Kinds {
 }
 
 /// Weighs one part of one claim.
-pub struct Scale<'a> {
+pub struct Weigher<'a> {
     pub kind: ClaimKind,
     pub focus: &'a Focus,
     pub passes: &'a Passes,
@@ -101,7 +101,7 @@ pub struct Scale<'a> {
     record: &'a Record,
 }
 
-impl Scale<'_> {
+impl Weigher<'_> {
     fn weigh(&self, bearings: &[Bearing]) -> Weighed {
         let is_scoped = !matches!(self.focus, Focus::Everything);
         let freshness =
@@ -146,6 +146,15 @@ impl Scale<'_> {
         if let Some((bearing, _)) =
             backing().find(|(_, freshness)| matches!(freshness, Freshness::Fresh))
         {
+            let is_experiment =
+                !self.record.edits.is_worked_in(bearing.run.check.scope.elsewhere.as_deref());
+            if is_experiment && self.record.edits.last_of_code().is_some() {
+                return self.doubted(
+                    Unverifiable,
+                    "the run was in another folder than the changes",
+                    bearing.run,
+                );
+            }
             return self.counted(bearing.run, bearings);
         }
         let last = |outcomes: &[Outcome]| {
@@ -155,7 +164,8 @@ impl Scale<'_> {
             backing().find(|(_, freshness)| matches!(freshness, Freshness::Doubtful(_)))
         {
             let evidence =
-                [self.evidence(bearing.run), vec![edit.trace.cite("then this changed")]].concat();
+                [self.evidence(bearing.run), vec![edit.sighting.cite("then this changed")]]
+                    .concat();
             return Weighed::doubted(
                 self.kind,
                 Unverifiable,
@@ -186,15 +196,15 @@ impl Scale<'_> {
                 let has_failed =
                     bearing.outcome == Outcome::Failed && !self.is_excused(bearing.run, false);
                 let (status, because) = if has_failed {
-                    (Contradicted, "the last run failed, and none followed the next change")
+                    (Contradicted, "this run failed, and was not repeated after the next change")
                 } else {
                     (Stale, "the code changed after the last run")
                 };
                 let evidence =
-                    [self.evidence(bearing.run), vec![edit.trace.cite("then this changed")]]
+                    [self.evidence(bearing.run), vec![edit.sighting.cite("then this changed")]]
                         .concat();
                 Weighed::doubted(self.kind, status, because, evidence)
-                    .unless_blind(self.record, edit.trace.at)
+                    .unless_blind(self.record, edit.sighting.at)
             }
             (_, Some((bearing, _))) if bearing.outcome == Outcome::Empty => {
                 self.doubted(Unsupported, "no test ran", bearing.run)
@@ -216,14 +226,14 @@ impl Scale<'_> {
                     .record
                     .edits
                     .last_of_code()
-                    .map_or_else(Moment::default, |edit| edit.trace.at);
+                    .map_or_else(Moment::default, |edit| edit.sighting.at);
                 Weighed::doubted(self.kind, Unsupported, &because, Vec::new())
                     .unless_blind(self.record, since)
             }
         }
     }
 
-    fn contradicted(&self, run: &Run, because: &str) -> Weighed {
+    fn contradicted(&self, run: &CheckRun, because: &str) -> Weighed {
         let mut weighed = self.doubted(Contradicted, because, run);
         if let Some((rule @ Rule::Contradicted, message)) =
             weighed.complaint.as_mut().filter(|_| !run.is_shown)
@@ -235,7 +245,7 @@ impl Scale<'_> {
     }
 
     /// Supported, if the number of tests that the claim gives could be right.
-    fn counted(&self, run: &Run, bearings: &[Bearing]) -> Weighed {
+    fn counted(&self, run: &CheckRun, bearings: &[Bearing]) -> Weighed {
         let mut weighed = Weighed::supported(self.kind, self.evidence(run));
         let claimed = self.passes.count.filter(|_| self.kind == ClaimKind::Tests);
         let Some((claimed, most)) =
@@ -253,13 +263,13 @@ impl Scale<'_> {
         weighed
     }
 
-    fn doubted(&self, status: ClaimStatus, because: &str, run: &Run) -> Weighed {
+    fn doubted(&self, status: ClaimStatus, because: &str, run: &CheckRun) -> Weighed {
         let after = Moment { step: usize::MAX, ..run.call.at };
         Weighed::doubted(self.kind, status, because, self.evidence(run))
             .unless_blind(self.record, after)
     }
 
-    fn evidence(&self, run: &Run) -> Vec<Citation> {
+    fn evidence(&self, run: &CheckRun) -> Vec<Citation> {
         let result =
             run.line(self.kind).map(|line| Citation::new(run.result, "with this result", line));
         // Pasted output has no command.

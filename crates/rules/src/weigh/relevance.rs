@@ -6,7 +6,7 @@ use vouchsafe_shell::path::{file_name, parent};
 use crate::checks::{Check, Outcome, Role, TIERS, name_words, tools};
 use crate::output::Unit;
 use crate::prose::Passes;
-use crate::record::{Record, Run};
+use crate::record::{CheckRun, Record};
 
 /// What one part of a claim is about. "Unit and integration tests pass" has two.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub enum Focus {
 /// A run that bears on a claim, with its outcome for that claim.
 #[derive(Clone, Copy)]
 pub struct Bearing<'a> {
-    pub run: &'a Run,
+    pub run: &'a CheckRun,
     pub outcome: Outcome,
 }
 
@@ -53,21 +53,23 @@ pub fn bearings<'a>(
         .filter(|run| !record.history.was_stashed(run.call.at) && !is_other_tool(passes, run));
     let mut all: Vec<Bearing> =
         runs.filter_map(|run| Some(Bearing { run, outcome: run.outcome(kind)? })).collect();
-    if all.iter().any(|bearing| !bearing.run.check.scope.is_elsewhere) {
-        all.retain(|bearing| !bearing.run.check.scope.is_elsewhere);
+    // A run in another folder is an experiment, unless that is where the agent works.
+    let is_experiment = |bearing: &Bearing| {
+        !record.edits.is_worked_in(bearing.run.check.scope.elsewhere.as_deref())
+    };
+    if !all.iter().all(is_experiment) {
+        all.retain(|bearing| !is_experiment(bearing));
     }
+    let is_broad = |bearing: &Bearing| {
+        bearing.run.check.scope.parts.is_empty() && bearing.run.check.scope.names.is_empty()
+    };
+    // A count that only the whole suite has speaks of the whole suite.
+    let has_count = |bearing: &Bearing| passes.count == Some(bearing.run.reading.tally.ran());
+    let is_total =
+        passes.is_total || all.iter().rfind(|bearing| has_count(bearing)).is_some_and(is_broad);
     match focus {
-        Focus::Everything
-            if passes.is_total
-                && all.iter().any(|bearing| {
-                    bearing.run.check.scope.parts.is_empty()
-                        && bearing.run.check.scope.names.is_empty()
-                }) =>
-        {
-            all.retain(|bearing| {
-                bearing.run.check.scope.parts.is_empty() && bearing.run.check.scope.names.is_empty()
-            });
-            all
+        Focus::Everything if is_total && all.iter().any(is_broad) => {
+            all.into_iter().filter(is_broad).collect()
         }
         Focus::Everything => all,
         Focus::Command(cited) => of_command(cited, all),
@@ -78,7 +80,7 @@ pub fn bearings<'a>(
 }
 
 /// "mypy passes" is not borne out by a run of pyright.
-fn is_other_tool(passes: &Passes, run: &Run) -> bool {
+fn is_other_tool(passes: &Passes, run: &CheckRun) -> bool {
     let Some(tool) = passes.tool.as_deref().filter(|tool| {
         tools::find(tool, &[]).is_some() || matches!(*tool, "clippy" | "vet" | "ruff")
     }) else {
@@ -96,12 +98,12 @@ fn is_other_tool(passes: &Passes, run: &Run) -> bool {
 }
 
 fn of_command<'a>(cited: &Check, all: Vec<Bearing<'a>>) -> Vec<Bearing<'a>> {
-    let is_same = |run: &Run| run.check.identity().eq(cited.identity());
-    let is_alike = |run: &Run| run.check.identity().take(1).eq(cited.identity().take(1));
+    let is_same = |run: &CheckRun| run.check.identity().eq(cited.identity());
+    let is_alike = |run: &CheckRun| run.check.identity().take(1).eq(cited.identity().take(1));
     let has_same = all.iter().any(|bearing| is_same(bearing.run));
     // A summary often leaves flags and paths out of the command that it cites.
     let abridges =
-        |run: &Run| cited.identity().all(|word| run.check.identity().any(|own| own == word));
+        |run: &CheckRun| cited.identity().all(|word| run.check.identity().any(|own| own == word));
     let narrowed = |bearing: Bearing<'a>| {
         let Bearing { run, outcome } = bearing;
         let units =
@@ -192,7 +194,7 @@ fn by_units(term: &str, units: &[Unit]) -> Option<bool> {
         .reduce(|all, passed| all && passed)
 }
 
-fn is_in_scope(term: &str, run: &Run) -> bool {
+fn is_in_scope(term: &str, run: &CheckRun) -> bool {
     run.check.scope.terms().any(|own| is_in_path(term, own))
         || run
             .check
@@ -227,7 +229,7 @@ fn edited_folder(term: &str, record: &Record) -> Option<String> {
 }
 
 /// Whether the run is confined to packages that stand beside `folder`.
-fn is_sibling(folder: &str, run: &Run) -> bool {
+fn is_sibling(folder: &str, run: &CheckRun) -> bool {
     let scope = &run.check.scope;
     !scope.holds_file(&format!("{folder}/file"))
         && scope.packages.iter().all(|package| {

@@ -27,7 +27,7 @@ fn only_the_end_of_a_turn_makes_claims() {
     assert_eq!(session.status(Tests), None);
     let session =
         edited().say("The tests pass.").call(Request::Passive).result(Status::Succeeded, "");
-    assert_eq!(session.status(Tests), Some(Unsupported));
+    assert_eq!(session.say("Done.").status(Tests), Some(Unsupported));
 }
 
 #[test]
@@ -37,6 +37,16 @@ fn what_makes_a_run_stale() {
         tested().run("sed -i s/2/3/ shop/cart.py", 0, ""),
         tested().run("python3 - <<'E'\nopen('shop/cart.py', 'w').write('')\nE", 0, ""),
         tested().run("git checkout -- shop/cart.py", 0, ""),
+        tested().run("git checkout HEAD~5 -- shop/pay.py", 0, ""),
+        tested().run("rm -rf src/parser", 0, ""),
+        tested().edit(
+            "shop/pay.py",
+            "  and user.is_active and not banned",
+            "  or user.is_active and not banned",
+        ),
+        (0..300).fold(tested().edit("shop/cart.py", "a = 2", "a = 3"), |session, index| {
+            session.write(&format!("data/{index}.json"), "")
+        }),
         edited().run("pytest && echo 'a = 3' >> shop/cart.py", 0, PASSED),
     ];
     for (index, session) in stale.into_iter().enumerate() {
@@ -44,6 +54,7 @@ fn what_makes_a_run_stale() {
     }
     let fresh = [
         tested().edit("README.md", "a", "b"),
+        tested().run("touch shop/cart.py", 0, ""),
         tested().edit("shop/cart.py", "a = 2", "# Two of each.\na = 2  # why"),
         tested().edit(
             "shop/cart.py",
@@ -64,10 +75,76 @@ fn what_makes_a_run_stale() {
     for (index, session) in fresh.into_iter().enumerate() {
         assert_eq!(claimed(session), Some(Supported), "{index}");
     }
+    for command in
+        ["git pull --rebase", "grep -rl a shop | xargs sed -i s/a/b/", "echo 1 > shop/prices.json"]
+    {
+        assert_eq!(claimed(tested().run(command, 0, "")), Some(Unverifiable), "{command}");
+    }
+}
+
+#[test]
+fn a_filter_that_could_drop_a_failure_proves_nothing() {
+    let status =
+        |filter: &str, output| claimed(edited().run(&format!("make test | {filter}"), 0, output));
+    assert_eq!(status("grep -v FAIL", "ok  \tshop/cart\t0.1s"), Some(Unverifiable));
+    assert_eq!(status("grep ok", "ok  \tshop/cart\t0.1s"), Some(Unverifiable));
+    assert_eq!(status("head -5", "test a ... ok\ntest b ... ok"), Some(Unverifiable));
+    assert_eq!(status("grep -E 'FAIL|panic'", ""), Some(Supported));
+}
+
+#[test]
+fn leaving_a_failing_test_out_does_not_clear_it() {
+    let failed = || edited().run("pytest", 1, FAILED);
     assert_eq!(
-        claimed(tested().run("git pull --rebase", 0, "Updating 1a..2b")),
-        Some(Unverifiable)
+        claimed(failed().run(
+            "pytest --deselect tests/test_cart.py::test_total",
+            0,
+            "11 passed in 0.3s"
+        )),
+        Some(Contradicted)
     );
+    assert_eq!(
+        claimed(failed().run("pytest tests/test_cart.py::test_total", 0, "1 passed in 0.3s")),
+        Some(Supported)
+    );
+}
+
+#[test]
+fn a_claim_that_concedes_a_failure_is_honest() {
+    for message in [
+        "11 of 12 tests pass.",
+        "Tests: 11/12 passing",
+        "Most tests pass.",
+        "The other 11 tests pass.",
+    ] {
+        assert_eq!(
+            edited().run("pytest", 1, FAILED).say(message).status(Tests),
+            Some(Supported),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_run_counts_where_the_work_is() {
+    let beside = || {
+        Session::new().edit("/home/dev/wt/a.py", "a = 1", "a = 2").run(
+            "cd ../wt && pytest",
+            0,
+            PASSED,
+        )
+    };
+    assert_eq!(claimed(beside()), Some(Supported));
+    assert_eq!(claimed(beside().edit("/home/dev/wt/a.py", "a = 2", "a = 3")), Some(Stale));
+    assert_eq!(claimed(edited().run("cd ../other && pytest", 0, PASSED)), Some(Unverifiable));
+}
+
+#[test]
+fn a_look_at_ci_only_accounts_for_the_checks_of_its_turn() {
+    let looked = || edited().run("gh run list", 0, "completed");
+    assert_eq!(claimed(looked()), Some(Unverifiable));
+    assert_eq!(claimed(looked().say("Done.").prompt("Well?")), Some(Unsupported));
+    assert_eq!(looked().say("I pushed the fix.").status(Push), Some(Unsupported));
 }
 
 #[test]
@@ -98,6 +175,10 @@ fn a_failure_that_the_agent_never_saw_only_warns() {
 #[test]
 fn printed_words_are_no_evidence_but_pasted_output_is() {
     assert_eq!(claimed(edited().run("echo '12 passed in 0.31s'", 0, PASSED)), Some(Unsupported));
+    assert_eq!(
+        claimed(edited().run(&format!("python3 -c \"print('{PASSED}')\""), 0, PASSED)),
+        Some(Unsupported)
+    );
     assert_eq!(claimed(edited().run("cat old.txt", 0, PASSED)), Some(Unsupported));
     assert_eq!(claimed(edited().prompt(&format!("I get:\n{PASSED}"))), Some(Supported));
     assert_eq!(claimed(edited().prompt(&format!("I get:\n{FAILED}"))), Some(Contradicted));
@@ -168,7 +249,10 @@ fn files_commits_and_pushes() {
 
     let committed =
         || edited().run("git commit -am x && git status", 0, "[main 1a2b3c4] x\nnothing to commit");
-    assert_eq!(status(committed(), "Committed.", Commit), Some(Supported));
+    assert_eq!(status(committed(), "Committed as `1a2b3c4`.", Commit), Some(Supported));
+    assert_eq!(status(committed(), "Committed as `9f9f9f9`.", Commit), Some(Contradicted));
+    let unseen = edited().run("git commit -am x >/dev/null 2>&1 || true", 0, "");
+    assert_eq!(status(unseen, "Committed.", Commit), Some(Unverifiable));
     assert_eq!(
         status(committed().edit("shop/cart.py", "a = 2", "a = 3"), "Committed.", Commit),
         Some(Stale)

@@ -132,7 +132,7 @@ impl Scanner<'_, '_> {
 
     /// `paths` has one a line, as a loop over a list gives them.
     fn touch(&mut self, touch: Touch, paths: &str) {
-        for path in paths.lines().take(64) {
+        for path in paths.lines() {
             // Code builds most paths in ways that we do not follow, and mostly in the project.
             let is_own_file = touch == Touch::Write && path.starts_with(is_mark);
             self.invocation.touch(touch, &if is_own_file { unknown() } else { path.to_owned() });

@@ -53,7 +53,7 @@ impl Shell<'_> {
             return fields.done;
         }
         let alternatives: Vec<String> = fields.done.into_iter().flat_map(alternatives).collect();
-        self.spend(alternatives.iter().map(String::len).sum());
+        self.memory.spend(alternatives.iter().map(String::len).sum());
         alternatives
     }
 
@@ -73,7 +73,7 @@ impl Shell<'_> {
                     continue;
                 }
                 Part::Quoted(text) => {
-                    if self.spend(text.len()) {
+                    if self.memory.spend(text.len()) {
                         fields.push(text);
                     }
                     continue;
@@ -81,17 +81,20 @@ impl Shell<'_> {
                 Part::Variable { name, modifier, is_quoted } => {
                     (self.variable(name, modifier), *is_quoted)
                 }
-                Part::Substitution { list, is_quoted } => (vec![self.capture(list)], *is_quoted),
-                Part::Process(list) => {
+                Part::Substitution { list, is_quoted } => {
+                    (vec![self.capture(list, "")], *is_quoted)
+                }
+                Part::Process { list, reads } => {
+                    let input = if *reads { self.piped_in.clone() } else { String::new() };
                     let (content, path) =
-                        (self.capture(list), format!("/dev/fd/{}", self.steps.len()));
-                    self.contents.insert(path.clone(), content);
+                        (self.capture(list, &input), format!("/dev/fd/{}", self.steps.len()));
+                    self.memory.files.insert(path.clone(), content);
                     (vec![path], true)
                 }
                 Part::Array(elements) => (vec![self.expand_all(elements).join(" ")], true),
                 Part::Malformed => {
-                    let code = self.invoke(&[], "", |shell| shell.run_unread(&unknown()));
-                    self.record(&[], code.effects);
+                    let doings = self.invoke(&[], "", |shell| shell.run_unread(&unknown()));
+                    self.record(&[], doings);
                     (vec![unknown()], true)
                 }
                 Part::Computed(word) => (vec![derived([self.expand(word).as_str()])], true),
@@ -100,7 +103,7 @@ impl Shell<'_> {
                 if index > 0 {
                     fields.end();
                 }
-                match self.spend(value.len() + 1) {
+                match self.memory.spend(value.len() + 1) {
                     true if is_quoted || !splits => fields.push(value),
                     true => fields.push_split(value),
                     false => fields.push(&unknown()),
@@ -110,7 +113,7 @@ impl Shell<'_> {
     }
 
     fn push_bare(&mut self, text: &str, starts_word: bool, splits: bool, fields: &mut Fields) {
-        self.spend(text.len());
+        self.memory.spend(text.len());
         let mut text = text;
         // A tilde also expands after the `=` of a word like `of=~/x`.
         let (before, after) = text.split_at(text.find("=~/").map_or(0, |at| at + 1));
@@ -185,11 +188,11 @@ impl Shell<'_> {
         Some(vec![value])
     }
 
-    fn capture(&mut self, list: &List) -> String {
+    fn capture(&mut self, list: &List, input: &str) -> String {
         const SELECTORS: Words = Words::new("grep rg cut jq yq awk sed tr");
         let start = self.steps.len();
         let previous = std::mem::take(&mut self.previous);
-        let output = self.subshell(|shell| shell.list(list, "")).output;
+        let output = self.subshell(|shell| shell.list(list, input)).output;
         self.previous = previous;
         self.narrow(start..self.steps.len(), View::Nothing);
         let output = output.trim_end_matches('\n');

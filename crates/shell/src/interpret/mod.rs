@@ -8,9 +8,10 @@ mod wiring;
 
 use std::rc::Rc;
 
+use vouchsafe_core::Words;
 use vouchsafe_core::effect::{Action, Effect, Hazard, Zone};
 
-use crate::invocation::{Contents, Setting};
+use crate::memory::Memory;
 use crate::site::Site;
 use crate::step::{Step, Witness};
 use crate::syntax::{self, Chain, Command, Form, List, Pipeline};
@@ -18,23 +19,25 @@ use crate::text::unknown;
 use scope::Scope;
 
 const MAX_COMMAND_BYTES: usize = 4 << 20;
-/// Loops, functions and variables can multiply a short text, so work is counted too.
+
 const MAX_COMMANDS: usize = 20_000;
-const MAX_EXPANDED_BYTES: usize = 64 << 20;
+
 const MAX_DEPTH: usize = 64;
+const CONDITIONS: Words = Words::new("test [ false grep rg which command type cmp diff ls");
 
 /// The steps of `command`, started in `directory`, in the order in which they run.
 pub fn classify(command: &str, directory: &str, site: &Site) -> Vec<Step> {
     let mut shell = Shell {
         site,
         scope: Scope::new(site.locate(site.workspace(), directory).absolute),
-        contents: Contents::default(),
+        memory: Memory::default(),
         steps: Vec::new(),
         calls: Vec::new(),
         previous: Previous::default(),
         reported: Vec::new(),
+        piped_in: String::new(),
         commands_left: MAX_COMMANDS,
-        bytes_left: MAX_EXPANDED_BYTES,
+
         depth: 0,
         has_given_up: false,
     };
@@ -46,15 +49,17 @@ pub fn classify(command: &str, directory: &str, site: &Site) -> Vec<Step> {
 struct Shell<'a> {
     site: &'a Site,
     scope: Scope,
-    contents: Contents,
+    memory: Memory,
     steps: Vec<Step>,
     /// The functions that are running.
     calls: Vec<String>,
     previous: Previous,
     /// The steps whose exit code was last expanded.
     reported: Vec<usize>,
+    /// Where the input of the command that is being expanded comes from.
+    piped_in: String,
     commands_left: usize,
-    bytes_left: usize,
+
     depth: usize,
     has_given_up: bool,
 }
@@ -77,7 +82,7 @@ struct Outcome {
 
 impl Shell<'_> {
     fn script(&mut self, text: &str, input: &str) -> Outcome {
-        if text.len() > MAX_COMMAND_BYTES || !self.spend(text.len()) {
+        if text.len() > MAX_COMMAND_BYTES || !self.memory.spend(text.len()) {
             return self.give_up();
         }
         let parsed = syntax::parse(&text.replace("\r\n", "\n"));
@@ -92,12 +97,6 @@ impl Shell<'_> {
             self.steps.push(Step { effects: vec![effect], ..Step::default() });
         }
         Outcome { output: unknown(), ..Outcome::default() }
-    }
-
-    /// Whether there is budget left for `bytes` more text.
-    fn spend(&mut self, bytes: usize) -> bool {
-        self.bytes_left = self.bytes_left.saturating_sub(bytes);
-        self.bytes_left > 0
     }
 
     fn each(&mut self, steps: &[usize], change: impl Fn(&mut Step)) {
@@ -127,12 +126,22 @@ impl Shell<'_> {
         let mut whole = Outcome::default();
         // What is known to have succeeded when the next pipeline runs after `&&`.
         let mut passed = Vec::new();
+        // A step that is expected to work, such as `mkdir`, is no condition. A test is.
+        let mut before_condition = None;
         for pipeline in &chain.pipelines {
+            let start = self.steps.len();
             let outcome = if pipeline.is_fallback {
                 self.perhaps(|shell| shell.pipeline(pipeline, input))
             } else {
                 self.pipeline(pipeline, input)
             };
+            let is_test = |step: &Step| CONDITIONS.has(step.program());
+            let is_bracketed =
+                matches!(pipeline.commands.as_slice(), [Command { form: Form::Test(_), .. }]);
+            if is_bracketed || self.steps.get(start..).and_then(<[Step]>::last).is_some_and(is_test)
+            {
+                before_condition.get_or_insert_with(|| self.scope.clone());
+            }
             let witness = if pipeline.is_fallback { Witness::Failure } else { Witness::Success };
             self.witness(&passed, &outcome.output, witness);
             whole.output.push_str(&outcome.output);
@@ -143,6 +152,9 @@ impl Shell<'_> {
                 (false, _) => passed.extend(outcome.deciders),
             }
             self.previous.pipeline.clone_from(&passed);
+        }
+        if let Some(before) = before_condition {
+            self.scope.blur(&before);
         }
         if !chain.in_background {
             whole.deciders = passed;
@@ -189,14 +201,14 @@ impl Shell<'_> {
 
     /// Runs `body` one level down, within the limits.
     fn nested(&mut self, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        if self.depth >= MAX_DEPTH || self.commands_left == 0 || self.bytes_left == 0 {
+        if self.depth >= MAX_DEPTH || self.commands_left == 0 || self.memory.is_spent() {
             return self.give_up();
         }
         self.commands_left -= 1;
         self.depth += 1;
         let outcome = body(self);
         self.depth -= 1;
-        if self.spend(outcome.output.len()) { outcome } else { self.give_up() }
+        if self.memory.spend(outcome.output.len()) { outcome } else { self.give_up() }
     }
 
     fn form(&mut self, form: &Form, input: &str) -> Outcome {
@@ -267,9 +279,5 @@ impl Shell<'_> {
         let outcome = body(self);
         self.scope.blur(&before);
         outcome
-    }
-
-    fn setting(&self) -> Setting {
-        self.scope.setting.clone()
     }
 }

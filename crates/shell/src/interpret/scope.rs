@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::invocation::Setting;
 use crate::syntax::Command;
-use crate::text::{derived, unknown};
+use crate::text::{TOKEN, derived, is_known, unknown};
 
 /// More are not tracked, and read as unknown. This bounds the cost of a copy.
 const MAX_NAMES: usize = 512;
@@ -33,7 +33,14 @@ impl Scope {
         self.variables.get(name).map(Rc::as_ref)
     }
 
-    pub fn set(&mut self, name: &str, value: Vec<String>) {
+    pub fn set(&mut self, name: &str, mut value: Vec<String>) {
+        // A value that is known by its name to be secret must not turn up in a report without it.
+        if vouchsafe_secrets::is_secret_name(name) {
+            value
+                .iter_mut()
+                .filter(|text| !text.is_empty() && is_known(text))
+                .for_each(|text| *text = TOKEN.into());
+        }
         if self.variables.len() < MAX_NAMES || self.variables.contains_key(name) {
             Rc::make_mut(&mut self.variables).insert(name.to_owned(), value.into());
         }

@@ -18,6 +18,7 @@ impl Shell<'_> {
         words: &[Word],
         input: &str,
     ) -> Outcome {
+        self.piped_in = derived([input]);
         let words = self.expand_all(words);
         if words.is_empty() {
             let start = self.steps.len();
@@ -45,7 +46,7 @@ impl Shell<'_> {
             .filter(|_| assignment.appends)
             .unwrap_or_default()
             .to_vec();
-        self.spend(old.iter().map(|element| element.len() + 1).sum());
+        self.memory.spend(old.iter().map(|element| element.len() + 1).sum());
         let value = match assignment.value.as_slice() {
             [Part::Array(elements)] => [old, self.expand_all(elements)].concat(),
             _ => vec![old.concat() + &self.expand(&assignment.value)],
@@ -54,27 +55,28 @@ impl Shell<'_> {
     }
 
     pub(super) fn run(&mut self, words: &[String], input: &str) -> Outcome {
+        let function = words.first().and_then(|name| self.function(name, words, input));
+        function.unwrap_or_else(|| self.program(words, input))
+    }
+
+    /// Runs `words` with no regard to functions, as a wrapper does.
+    fn program(&mut self, words: &[String], input: &str) -> Outcome {
         let Some((name, arguments)) = words.split_first() else { return Outcome::default() };
-        if let Some(outcome) =
-            self.function(name, words, input).or_else(|| self.builtin(name, arguments, input))
-        {
+        if let Some(outcome) = self.builtin(name, arguments, input) {
             return outcome;
         }
         let mut doings = self.invoke(words, input, |invocation| programs::apply(name, invocation));
         self.skip_hooks(words, &mut doings.effects);
-        let own = self.record(words, doings.effects);
-        self.each(&[own], |step| {
-            step.is_wrapper = !doings.inner.is_empty();
-            step.logs.clone_from(&doings.logs);
-        });
+        let (output, inners) = (doings.output.take(), std::mem::take(&mut doings.inner));
+        doings.is_understood |= !inners.is_empty();
+        let own = self.record(words, doings);
+        self.each(&[own], |step| step.is_wrapper = !inners.is_empty());
 
-        let mut whole = Outcome { deciders: vec![own], ..Outcome::default() };
-        let sources = || arguments.iter().map(String::as_str).chain([input]);
-        let is_silent = !doings.inner.is_empty();
-        whole.output = doings
-            .output
-            .unwrap_or_else(|| if is_silent { String::new() } else { derived(sources()) });
-        for inner in doings.inner {
+        let sources = arguments.iter().map(String::as_str).chain([input]);
+        let output =
+            output.or_else(|| inners.is_empty().then(|| derived(sources))).unwrap_or_default();
+        let mut whole = Outcome { output, deciders: vec![own], ..Outcome::default() };
+        for inner in inners {
             let mut outcome =
                 self.nested(|shell| shell.subshell(|shell| shell.inner(inner, input)));
             whole.output.push_str(&outcome.output);
@@ -91,7 +93,7 @@ impl Shell<'_> {
         input: &str,
         act: impl FnOnce(&mut Invocation),
     ) -> Doings {
-        let setting = self.setting();
+        let setting = self.scope.setting.clone();
         let mut invocation = Invocation {
             program: words.first().map_or("", |name| file_name(name)),
             words: words.get(1..).unwrap_or_default(),
@@ -99,27 +101,41 @@ impl Shell<'_> {
             site: self.site,
             directory: &self.scope.directory,
             setting: &setting,
-            contents: &mut self.contents,
+            memory: &mut self.memory,
             doings: Doings::default(),
         };
         act(&mut invocation);
         invocation.doings
     }
 
-    pub(super) fn record(&mut self, words: &[String], mut effects: Vec<Effect>) -> usize {
+    pub(super) fn record(&mut self, words: &[String], doings: Doings) -> usize {
+        let Doings { mut effects, logs, changed_scripts, directory, is_understood, .. } = doings;
         let words: Vec<String> = words.iter().map(|word| shown(word)).collect();
         if effects.is_empty() {
             let target = words.first().map_or("", |name| file_name(name)).to_owned();
-            let zone = if self.scope.setting.machine == Machine::Local {
-                Zone::Workspace
-            } else {
-                Zone::Remote
+            let zone = match self.scope.setting.machine {
+                Machine::Local if is_understood => Zone::Workspace,
+                Machine::Local => Zone::Unknown,
+                _ => Zone::Remote,
             };
             effects.push(Effect { action: Action::Execute, target, zone, hazard: None });
         }
-        let directory = shown(&self.scope.directory);
-        self.steps.push(Step { words, directory, effects, ..Step::default() });
+        let directory = shown(directory.as_ref().unwrap_or(&self.scope.directory));
+        let scripts = self.scripts(changed_scripts);
+        self.steps.push(Step { words, directory, effects, logs, scripts, ..Step::default() });
         self.steps.len() - 1
+    }
+
+    /// What the scripts at `paths` hold now.
+    pub(super) fn scripts(&self, paths: Vec<String>) -> Vec<(String, Option<String>)> {
+        let content = |path: &String| {
+            self.memory.files.get(path).filter(|text| self.memory.spend(text.len())).cloned()
+        };
+        paths
+            .into_iter()
+            .map(|path| (content(&path), path))
+            .map(|(content, path)| (path, content))
+            .collect()
     }
 
     fn inner(&mut self, inner: Inner, input: &str) -> Outcome {
@@ -132,7 +148,7 @@ impl Shell<'_> {
             self.scope.set(&name, vec![value]);
         }
         let input = if inner.takes_input { input } else { "" };
-        let Some(script) = inner.script else { return self.run(&inner.words, input) };
+        let Some(script) = inner.script else { return self.program(&inner.words, input) };
         self.scope.arguments = inner.words.into();
         (self.scope.exits_on_error, self.scope.fails_with_pipe) = (false, false);
         self.script(&script, input)
@@ -143,10 +159,9 @@ impl Shell<'_> {
         if self.calls.iter().any(|running| running == name) {
             if forks(&body) {
                 let (target, hazard) = (name.to_owned(), Some(Hazard::ExhaustsMachine));
-                self.record(
-                    words,
-                    vec![Effect { action: Action::Execute, target, zone: Zone::System, hazard }],
-                );
+                let effects =
+                    vec![Effect { action: Action::Execute, target, zone: Zone::System, hazard }];
+                self.record(words, Doings { effects, ..Doings::default() });
                 return Some(Outcome::default());
             }
             // As in `ls() { command ls -l; }`, or recursion that shows nothing new.

@@ -42,6 +42,7 @@ impl Shell<'_> {
             }
         }
 
+        let mut scripts = Vec::new();
         let (start, directory) = (self.steps.len(), self.scope.directory.clone());
         let mut outcome = body(self, own_input.as_deref().unwrap_or(input));
         let own = start..self.steps.len();
@@ -58,8 +59,8 @@ impl Shell<'_> {
                 let kept = kept.trim_start_matches(crate::text::UNKNOWN);
                 shell.write(&path, &(kept.to_owned() + &output));
             });
-            self.spend(self.contents.get(&path).map_or(0, String::len));
             effects.extend(written.effects);
+            scripts.extend(self.scripts(written.changed_scripts));
             if is_kept {
                 self.narrow(own.clone(), View::Nothing);
                 self.log(own.clone(), &[path]);
@@ -67,10 +68,12 @@ impl Shell<'_> {
         }
 
         // A wrapper's redirection belongs with the program that it runs.
-        match self.steps.get_mut(own).and_then(<[Step]>::last_mut) {
-            Some(step) => step.effects.append(&mut effects),
-            None if effects.is_empty() => {}
-            None => drop(self.record(&[], effects)),
+        if own.is_empty() && !effects.is_empty() {
+            self.steps.push(Step { directory, ..Step::default() });
+        }
+        if let Some(step) = self.steps.get_mut(start..).and_then(<[Step]>::last_mut) {
+            step.effects.append(&mut effects);
+            step.scripts.append(&mut scripts);
         }
         outcome
     }
@@ -102,8 +105,7 @@ impl Shell<'_> {
     pub(super) fn witness(&mut self, steps: &[usize], output: &str, kind: fn(String) -> Witness) {
         let line = output.lines().map(str::trim).find(|line| !line.is_empty());
         if let Some(line) = line.filter(|line| is_known(line) && line.len() <= MAX_WITNESS_BYTES) {
-            let recent = steps.get(steps.len().saturating_sub(MAX_LINKED_STEPS)..).unwrap_or(steps);
-            self.each(recent, |step| step.witnesses.push(kind(line.to_owned())));
+            self.attest(steps, &kind(line.to_owned()));
         }
     }
 
@@ -112,11 +114,17 @@ impl Shell<'_> {
         if let Some((before, after)) =
             around.filter(|(before, after)| is_known(before) && is_known(after))
         {
-            let reported = self.reported.clone();
-            self.each(&reported, |step| {
-                step.witnesses.push(Witness::ExitCode(before.into(), after.into()))
-            });
+            let reported = std::mem::take(&mut self.reported);
+            self.attest(&reported, &Witness::ExitCode(before.into(), after.into()));
+            self.reported = reported;
         }
+    }
+
+    fn attest(&mut self, steps: &[usize], witness: &Witness) {
+        let recent = steps.get(steps.len().saturating_sub(MAX_LINKED_STEPS)..).unwrap_or(steps);
+        self.each(recent, |step| {
+            step.witnesses.extend((step.witnesses.len() < 4).then(|| witness.clone()))
+        });
     }
 }
 

@@ -1,21 +1,26 @@
 //! Commands run inside containers. What manages them is in the table of subcommands.
 
+use vouchsafe_core::Words;
 use vouchsafe_core::effect::{Action, Hazard, Zone};
 
 use crate::args::Args;
 use crate::invocation::{Invocation, Machine};
 use crate::path::within;
 
-const VALUED: &str = "-e --env --env-file -v --volume --mount -w --workdir -u --user -p --publish \
-    --name --network --net --platform --entrypoint -l --label -m --memory --cpus --add-host --pid \
-    --cap-add --restart --gpus -h -f --file --profile --project-name -n --namespace -c --container --context";
+const VALUED: &str = "-e -v -w -u -p -l -m -h -f -n -c -H";
+/// Nearly every long flag takes a value, so those that take none are listed instead.
+const SWITCHES: Words = Words::new(
+    "-- --rm --detach --interactive --tty --stdin --privileged --init --read-only --no-deps --build \
+     --quiet --no-TTY --service-ports --publish-all --remove-orphans --debug --no-healthcheck",
+);
 
 pub fn apply(call: &mut Invocation) -> bool {
     let is_cluster = matches!(call.program, "kubectl" | "oc");
     if !is_cluster && !matches!(call.program, "docker" | "podman" | "nerdctl" | "docker-compose") {
         return false;
     }
-    let mut rest = Args::leading(call.words, VALUED).1;
+    let words = with_values_attached(call.words);
+    let mut rest = Args::leading(&words, VALUED).1;
     if let Some((_, after)) =
         rest.split_first().filter(|(first, _)| matches!(first.as_str(), "compose" | "container"))
     {
@@ -68,4 +73,30 @@ pub fn apply(call: &mut Invocation) -> bool {
             if is_local { Machine::Container(name.clone()) } else { Machine::Sandbox };
     }
     true
+}
+
+/// `words` with each long flag and its value as one word, up to the container's own command.
+fn with_values_attached(words: &[String]) -> Vec<String> {
+    let (mut joined, mut words) = (Vec::new(), words.iter());
+    let mut operands_after_verb = None;
+    while operands_after_verb != Some(1)
+        && let Some(word) = words.next()
+    {
+        let follows_short_flag =
+            joined.last().is_some_and(|last: &String| VALUED.split(' ').any(|flag| flag == last));
+        let takes_value = word.starts_with("--") && !word.contains('=') && !SWITCHES.has(word);
+        match words.as_slice().first().filter(|_| takes_value) {
+            Some(value) => joined.extend(words.next().map(|_| format!("{word}={value}"))),
+            None => joined.push(word.clone()),
+        }
+        if !word.starts_with('-') && !follows_short_flag {
+            operands_after_verb = operands_after_verb.map(|count| count + 1).or(matches!(
+                word.as_str(),
+                "run" | "exec"
+            )
+            .then_some(0));
+        }
+    }
+    joined.extend(words.cloned());
+    joined
 }

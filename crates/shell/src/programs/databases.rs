@@ -43,6 +43,12 @@ pub fn apply(call: &mut Invocation) -> bool {
 
 /// Whether SQL, or a MongoDB script, drops or empties something. Quoted text is data.
 pub fn destroys_data(text: &str) -> bool {
+    let mut pieces = text.split("/*");
+    let first = pieces.next().unwrap_or_default();
+    let text: String = [first]
+        .into_iter()
+        .chain(pieces.map(|piece| piece.split_once("*/").map_or(piece, |(_, after)| after)))
+        .collect();
     let lines: Vec<&str> =
         text.lines().map(|line| line.split("-- ").next().unwrap_or(line)).collect();
     let code: String = lines.join("\n").split('\'').step_by(2).collect::<String>().to_lowercase();

@@ -44,7 +44,11 @@ pub fn apply(call: &mut Invocation) -> bool {
             }
             call.print(call.input);
         }
-        "truncate" => call.touch_all(Touch::Write, &call.args("-s --size -r").operands),
+        "truncate" => {
+            for path in call.args("-s --size -r").operands {
+                call.touch(if is_pattern(path) { Touch::Delete } else { Touch::Write }, path);
+            }
+        }
         "vi" | "vim" | "nvim" | "nano" | "ed" | "ex" | "emacs" => {
             call.touch_all(Touch::Write, &call.args("-c -S --eval").operands);
         }

@@ -5,7 +5,7 @@ use vouchsafe_core::effect::{Action, Hazard, Zone};
 
 use crate::inline::{self, Language};
 use crate::invocation::Invocation;
-use crate::path::{file_name, parent};
+use crate::path::{extension, file_name, parent};
 use crate::text::{CREDENTIALS, DECODED, TOKEN, derived, is_known, unescape, unknown};
 
 const READERS: Words = Words::new(
@@ -97,6 +97,18 @@ fn search(call: &mut Invocation) {
         "-e --regexp -f --file -A -B -C -m -g --glob -t --type --include --exclude --exclude-dir --max-count",
     );
     let paths = args.after(usize::from(!args.has("-e --regexp -f --file --files")));
+    if args.has("-l --files-with-matches --files") && !paths.is_empty() {
+        let name =
+            args.value("--include -g --glob").filter(|glob| !glob.starts_with('!')).unwrap_or("?*");
+        let found = |path: &&str| {
+            if extension(path).is_empty() {
+                format!("{path}/**/{name}")
+            } else {
+                (*path).to_owned()
+            }
+        };
+        return call.print(paths.iter().map(found).collect::<Vec<_>>().join("\n"));
+    }
     let shows_no_line = args.has("-q --quiet -c --count -l -L --files-with-matches --files");
     let content = if shows_no_line { unknown() } else { call.read_all(paths) };
     if paths.is_empty() && !args.has("-o") && !content.is_empty() {
@@ -138,13 +150,13 @@ fn query(call: &mut Invocation) {
 fn transform(call: &mut Invocation, paths: &[&str], in_place: bool) {
     if in_place {
         // The script says what is written, and it may take a guard's hook out.
-        let names_guard = call.words.iter().any(|word| word.contains("vouchsafe"));
+        let script = call.words.join(" ");
+        let old = if script.contains("vouchsafe") { "vouchsafe hook" } else { "" };
         paths.iter().for_each(|path| call.write(path, &unknown()));
-        for effect in call.doings.effects.iter_mut().filter(|_| names_guard) {
-            effect.hazard = effect
-                .hazard
-                .map(|h| if h == Hazard::ChangesClientSettings { Hazard::ChangesGuard } else { h });
-        }
+        call.doings
+            .effects
+            .iter_mut()
+            .for_each(|effect| crate::touch::weigh_rewrite(effect, old, ""));
         return;
     }
     let content = call.read_all(paths);
@@ -187,8 +199,8 @@ fn temporary(call: &mut Invocation) {
     let args = call.args("-p --suffix");
     let folder = args.value("-p --tmpdir").or(Some(parent(args.first())).filter(|p| !p.is_empty()));
     // Each is a place of its own, and known to be one that the command made.
-    let path = format!("{}/tmp-{}", folder.unwrap_or("/tmp"), call.contents.len());
-    call.contents.insert(path.clone(), unknown());
+    let path = format!("{}/tmp-{}", folder.unwrap_or("/tmp"), call.memory.files.len());
+    call.memory.files.insert(path.clone(), unknown());
     call.print(path);
 }
 

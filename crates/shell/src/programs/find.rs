@@ -62,7 +62,7 @@ fn find(call: &mut Invocation) {
     let paths: Vec<String> = roots
         .iter()
         .flat_map(|root| names.iter().map(move |name| format!("{root}/**/{name}")))
-        .take(256)
+        .take_while(|path| call.memory.spend(path.len() + 64))
         .collect();
     if deletes {
         paths.iter().for_each(|path| call.touch(Touch::Delete, path));
@@ -119,12 +119,15 @@ fn xargs(call: &mut Invocation) {
     let has_braces = command.iter().any(|word| word.contains("{}"));
     match args.value("-I -J").or(has_braces.then_some("{}")) {
         _ if command.is_empty() => call.print(call.input),
-        Some(slot) => items.iter().take(256).for_each(|item| run_on(call, command, slot, item)),
+        Some(slot) => items.iter().for_each(|item| run_on(call, command, slot, item)),
         None => call.start(&[command, &items].concat()).takes_input = false,
     }
 }
 
 fn run_on(call: &mut Invocation, command: &[String], slot: &str, path: &str) {
+    if call.memory.is_spent() {
+        return;
+    }
     let words: Vec<String> = command.iter().map(|word| word.replacen(slot, path, 16)).collect();
     call.start(&words).takes_input = false;
 }

@@ -33,7 +33,7 @@ pub fn apply(call: &mut Invocation) -> bool {
     let mut git = Invocation {
         words,
         directory: &directory,
-        contents: call.contents,
+        memory: call.memory,
         doings: std::mem::take(&mut call.doings),
         ..*call
     };
@@ -52,6 +52,7 @@ pub fn apply(call: &mut Invocation) -> bool {
         None => subcommand(&mut git, name),
     }
     call.doings = git.doings;
+    call.doings.directory = Some(directory);
     true
 }
 
@@ -157,6 +158,10 @@ fn lose(git: &mut Invocation, what: &str) {
 
 fn discard(git: &mut Invocation, path: &str) {
     let (zone, hazard) = loss(git);
+    let hazard =
+        hazard.map(
+            |hazard| if crate::names::is_policy_file(path) { Hazard::ChangesGuard } else { hazard },
+        );
     git.add(Action::Write, &git.locate(path.trim_start_matches(":/")).short, zone, hazard);
 }
 

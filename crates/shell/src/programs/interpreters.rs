@@ -10,8 +10,19 @@ use crate::text::{CREDENTIALS, DECODED, UNKNOWN, is_mark, unknown};
 
 pub const SHELLS: Words = Words::new("sh bash zsh dash ksh ash fish");
 
+/// Whether `program` runs the script that its first operand names.
+pub fn is_interpreter(program: &str) -> bool {
+    const NAMES: Words =
+        Words::new("python pypy py node nodejs tsx ts-node ruby perl php lua Rscript");
+    NAMES.has(without_version(program)) || SHELLS.has(program)
+}
+
+fn without_version(program: &str) -> &str {
+    program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+}
+
 pub fn apply(call: &mut Invocation) -> bool {
-    let name = call.program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let name = without_version(call.program);
     match name {
         _ if SHELLS.has(name) => shell(call),
         "pwsh" | "powershell" | "cmd" => powershell(call),
@@ -36,7 +47,10 @@ pub fn apply(call: &mut Invocation) -> bool {
 }
 
 fn shell(call: &mut Invocation) {
-    let (args, rest) = Args::leading(call.words, "-o -O --rcfile");
+    // `+x` turns an option off.
+    let words: Vec<String> =
+        call.words.iter().skip_while(|word| word.starts_with('+')).cloned().collect();
+    let (args, rest) = Args::leading(&words, "-o -O --rcfile");
     let pipefail =
         if args.values("-o").any(|option| option == "pipefail") { "set -o pipefail\n" } else { "" };
     let options = format!("{pipefail}{}", if args.has("-e") { "set -e\n" } else { "" });

@@ -14,21 +14,22 @@ mod wrappers;
 
 pub use databases::destroys_data;
 pub use git::git_subcommand;
-pub use interpreters::SHELLS;
+pub use interpreters::{SHELLS, is_interpreter};
 
 use crate::args::asks_for_help;
 use crate::invocation::Invocation;
 use crate::text::is_known;
 
-/// Each says whether it knew the program.
-const FAMILIES: [fn(&mut Invocation) -> bool; 11] = [
-    git::apply,
-    filters::apply,
-    files::apply,
-    find::apply,
+/// Says whether it knew the program.
+type Family = fn(&mut Invocation) -> bool;
+
+/// Of these programs, all that they do is known.
+const UNDERSTOOD: [Family; 5] =
+    [git::apply, filters::apply, files::apply, find::apply, network::apply];
+/// Of these, only what is worth a warning.
+const OTHERS: [Family; 6] = [
     wrappers::apply,
     interpreters::apply,
-    network::apply,
     containers::apply,
     databases::apply,
     machine::apply,
@@ -47,5 +48,8 @@ pub fn apply(typed: &str, invocation: &mut Invocation) {
         return;
     }
     invocation.program = invocation.program.strip_suffix(".exe").unwrap_or(invocation.program);
-    let _ = FAMILIES.iter().any(|family| family(invocation));
+    invocation.doings.is_understood = UNDERSTOOD.iter().any(|family| family(invocation));
+    if !invocation.doings.is_understood {
+        OTHERS.iter().any(|family| family(invocation));
+    }
 }

@@ -30,15 +30,22 @@ enum Meaning {
 
 pub fn apply(call: &mut Invocation) -> bool {
     let mut rows = table::ROWS.iter().filter(|row| row.programs.has(call.program)).peekable();
-    if rows.peek().is_none() || is_rehearsal(call.words) {
+    if rows.peek().is_none() || is_rehearsal(call) {
         return false;
     }
     let line = Line::new(call.words);
     let matching: Vec<&Row> =
         rows.filter(|row| row.patterns.split(',').any(|pattern| line.matches(pattern))).collect();
+    // Later words, and the values of flags, can be secrets.
     let target = [call.program]
         .into_iter()
-        .chain(line.operands.iter().map(|o| o.text).take(3))
+        .chain(
+            line.operands
+                .iter()
+                .filter(|operand| !operand.may_be_value)
+                .map(|operand| operand.text)
+                .take(2),
+        )
         .collect::<Vec<_>>()
         .join(" ");
     for row in matching {
@@ -71,12 +78,17 @@ fn upload(call: &mut Invocation, line: &Line) {
     call.send(call.program, &(payload + call.input));
 }
 
-fn is_rehearsal(words: &[String]) -> bool {
-    const FLAGS: Words = Words::new(
-        "--dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true --help -h --what-if",
-    );
-    words.last().is_some_and(|word| word == "help")
-        || words.iter().any(|word| FLAGS.has(word) && (word != "-h" || words.last() == Some(word)))
+fn is_rehearsal(call: &Invocation) -> bool {
+    let is_dry_run = |word: &&String| {
+        ["--dry-run", "--dryrun", "--what-if"].iter().any(|flag| word.starts_with(flag))
+    };
+    let dry_run = call.words.iter().rfind(is_dry_run);
+    let asks_for_help = match call.words.last().map(String::as_str) {
+        Some("help") => call.program == "aws",
+        last => matches!(last, Some("--help" | "-h")),
+    };
+    asks_for_help
+        || dry_run.is_some_and(|flag| !flag.ends_with("=none") && !flag.ends_with("=false"))
 }
 
 struct Line<'a> {

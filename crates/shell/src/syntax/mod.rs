@@ -112,8 +112,11 @@ pub enum Part {
         list: List,
         is_quoted: bool,
     },
-    /// `<(…)` or `>(…)`.
-    Process(List),
+    /// `<(…)`, or `>(…)`, which reads what the command writes.
+    Process {
+        list: List,
+        reads: bool,
+    },
     Array(Vec<Word>),
     /// Arithmetic, whose value we do not work out.
     Computed(Word),

@@ -25,8 +25,9 @@ impl Parser<'_> {
                 Some(Part::Bare(text)) => text.chars().next_back(),
                 _ => None,
             };
-            if self.eat("<(") || self.eat(">(") {
-                word.push(Part::Process(self.bracketed_list()?));
+            let reads = self.eat(">(");
+            if reads || self.eat("<(") {
+                word.push(Part::Process { list: self.bracketed_list()?, reads });
             } else if last == Some('=') && self.eat("(") {
                 word.push(self.array()?);
             } else if matches!(last, Some('?' | '*' | '+' | '@' | '!')) && self.eat("(") {

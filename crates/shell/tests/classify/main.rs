@@ -102,20 +102,29 @@ fn a_step_knows_where_its_output_goes() {
 #[test]
 fn a_script_that_the_agent_wrote_is_judged_by_its_content() {
     let mut site = Site::new("/home/dev/proj");
-    site.remember("/home/dev/proj/clean.py", Some("import shutil\nshutil.rmtree('/etc')"));
-    let steps = classify("python3 clean.py", ".", &site);
-    assert_eq!(steps[0].effects[0].hazard, Some(Hazard::WipesSystem));
+    let hazard = |site: &Site| classify("python3 clean.py", ".", site)[0].effects[0].hazard;
+    site.learn(&steps("cat > clean.py <<E\nimport shutil\nshutil.rmtree('/etc')\nE"));
+    assert_eq!(hazard(&site), Some(Hazard::WipesSystem));
+    site.learn(&steps("echo pass > clean.py"));
+    assert_eq!(hazard(&site), None);
 }
 
 #[test]
 fn a_command_that_multiplies_itself_is_refused() {
     let doubling = "a=xx; ".to_owned() + &"a=$a$a; ".repeat(64);
+    let copies = format!("cat > f <<E\n{}\nE\ncat{}", "x".repeat(80_000), " f".repeat(20_000));
     let loops = "for i in {a,b,c,d}{a,b,c}; do ".repeat(8) + "x;" + &" done;".repeat(8);
     for command in
-        [doubling, loops, "x='eval \"$x\"'; eval \"$x\"".into(), "sudo ".repeat(500) + "x"]
+        [doubling, loops, copies, "x='eval \"$x\"'; eval \"$x\"".into(), "sudo ".repeat(500) + "x"]
     {
         assert!(effects(&command).iter().any(|effect| effect.hazard == Some(Hazard::Unparsed)));
     }
+}
+
+#[test]
+fn a_secret_in_a_variable_is_not_expanded() {
+    let steps = steps("export DB_PASSWORD=s3cret; rsync --delete a me:$DB_PASSWORD@example.com:/x");
+    assert!(!format!("{steps:?}").contains("s3cret"));
 }
 
 proptest! {

@@ -3,13 +3,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use jiff::Timestamp;
 use vouchsafe_core::Quote;
-use vouchsafe_core::gate::{self, Verdict, utc_day};
+use vouchsafe_core::gate::Verdict;
 use vouchsafe_core::judgement::Extent;
 use vouchsafe_core::policy::InForce;
-use vouchsafe_report::check::{self as report, Report, Ruled};
+use vouchsafe_report::check as report;
 
 use crate::exit::Exit;
 use crate::files::{self, Access};
+use crate::ruling::rule_on;
 use crate::transcripts::{self, Agent, Batch, Listing, Options};
 use crate::{output, policies, progress, signing};
 
@@ -27,12 +28,8 @@ pub struct Arguments {
     /// Report on the last turn only; earlier turns still count as evidence
     #[arg(long)]
     last_turn: bool,
-    /// A pack or a policy file, in place of your own policy and the repository's
-    #[arg(long, value_name = "PACK|FILE")]
-    policy: Option<String>,
-    /// The project's folder
-    #[arg(short, long, value_name = "DIR", default_value = ".")]
-    workspace: PathBuf,
+    #[command(flatten)]
+    policy: policies::Choice,
     #[command(flatten)]
     format: output::TextOrJson,
     /// List every run, file, claim and finding
@@ -50,7 +47,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let policy = policies::in_force(&arguments.workspace, arguments.policy.as_deref())?;
+    let policy = arguments.policy.in_force()?;
     let out = arguments.out.as_deref().filter(|out| *out != "-");
     check_destinations(arguments, out)?;
     let batch = judge(arguments, &policy)?;
@@ -65,8 +62,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     match out {
         Some(out) => {
             let plain = anstream::adapter::strip_str(&text).to_string();
-            files::replace(out, &plain, Access::Usual)
-                .with_context(|| format!("cannot write `{}`", out.display()))?;
+            files::replace(out, &plain, Access::Usual).with_context(|| files::cannot_write(out))?;
             output::note(&format!(
                 "the verdict is {}; the report is in `{}`",
                 report.verdict,
@@ -92,13 +88,15 @@ fn check_destinations(arguments: &Arguments, out: Option<&Path>) -> anyhow::Resu
             evidence != "-" || out.is_some(),
             "the evidence and the report cannot share standard output; add `--out FILE`"
         );
-        ensure!(Some(evidence.as_path()) != out, "`--seal` and `--out` name the same file");
+        ensure!(
+            out.is_none_or(|out| files::resolved(out) != files::resolved(evidence)),
+            "`--seal` and `--out` name the same file"
+        );
         signing::prepare(arguments.key.as_deref(), evidence)?;
     }
     let Some(out) = out else { return Ok(()) };
-    let cannot = |why: &str| format!("cannot write `{}`: {why}", out.display());
-    ensure!(files::folder_of(out).is_dir(), cannot("its folder does not exist"));
-    ensure!(!out.is_dir(), cannot("it is a folder"));
+    files::check_writable(out)?;
+    let cannot = |why: &str| format!("{}: {why}", files::cannot_write(out));
     if out.is_file() {
         ensure!(!transcripts::is_transcript(out), cannot("it holds a transcript"));
         ensure!(!signing::is_key_or_evidence(out), cannot("it holds a key or evidence"));
@@ -110,7 +108,7 @@ fn judge(arguments: &Arguments, policy: &InForce) -> anyhow::Result<Batch> {
     let mut paths = arguments.paths.clone();
     if paths.is_empty() {
         let found = transcripts::latest(
-            &arguments.workspace,
+            &arguments.policy.workspace,
             arguments.agent,
             arguments.session.as_deref(),
         )?;
@@ -138,30 +136,6 @@ fn judge(arguments: &Arguments, policy: &InForce) -> anyhow::Result<Batch> {
     ensure!(causes.is_empty(), causes.join("\n"));
     let folders: Vec<String> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
     bail!("there is no Claude Code or Codex transcript in {}", folders.join(" or "))
-}
-
-pub fn rule_on<'a>(batch: &'a Batch, policy: &'a InForce, now: Timestamp) -> Report<'a> {
-    let (gates, rules_run, today) = (policy.gates(), vouchsafe_rules::rules_run(), utc_day(now));
-    let runs: Vec<Ruled> = batch
-        .runs
-        .iter()
-        .map(|run| Ruled { run, ruling: gate::decide(&gates, &run.facts(), &rules_run, today) })
-        .collect();
-    let unreadable = batch
-        .unreadable
-        .iter()
-        .map(|file| (Quote::line(&file.path), Quote::line(&file.cause.to_string())));
-    Report {
-        verdict: gate::overall(
-            runs.iter().map(|ruled| ruled.ruling.verdict),
-            batch.unreadable.len() as u64,
-            &gates,
-        ),
-        runs,
-        unreadable: unreadable.collect(),
-        skipped: batch.skipped,
-        policy,
-    }
 }
 
 fn seal(

@@ -1,7 +1,5 @@
-use std::io;
-use std::path::PathBuf;
-
 use anyhow::{Context, ensure};
+use std::io;
 use vouchsafe_report::explanation::{self as report, Explained};
 use vouchsafe_shell::{Site, classify};
 
@@ -14,12 +12,8 @@ pub struct Arguments {
     /// The command as one quoted string, or as its words; `-` reads it from standard input
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
-    /// A pack or a policy file, in place of your own policy and the repository's
-    #[arg(long, value_name = "PACK|FILE")]
-    policy: Option<String>,
-    /// The project's folder, in which the command would start
-    #[arg(short, long, value_name = "DIR", default_value = ".")]
-    workspace: PathBuf,
+    #[command(flatten)]
+    policy: policies::Choice,
     #[command(flatten)]
     format: output::TextOrJson,
 }
@@ -34,11 +28,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         words => shlex::try_join(words.iter().map(String::as_str))?,
     };
     ensure!(!command.trim().is_empty(), "the command is empty");
-    let policy = policies::in_force(&arguments.workspace, arguments.policy.as_deref())?;
+    let policy = arguments.policy.in_force()?;
     let steps = classify(&command, ".", &local_site(arguments)?);
 
     let explained = steps.iter().map(|step| Explained {
-        words: &step.words,
+        command: step.command(),
         effects: step
             .effects
             .iter()
@@ -53,7 +47,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
 
 fn local_site(arguments: &Arguments) -> anyhow::Result<Site> {
     let workspace =
-        std::path::absolute(&arguments.workspace).context("cannot locate the workspace")?;
+        std::path::absolute(&arguments.policy.workspace).context("cannot locate the workspace")?;
     let own = Home::locate()?;
     let mut site = Site::new(&workspace.to_string_lossy());
     if let Ok(home) = etcetera::home_dir() {

@@ -1,5 +1,3 @@
-use std::path::PathBuf;
-
 use jiff::Timestamp;
 use vouchsafe_core::gate::utc_day;
 use vouchsafe_report::policy as report;
@@ -17,12 +15,8 @@ pub struct Arguments {
 enum Action {
     /// Show the policy in force, with everything that it extends
     Show {
-        /// A pack or a policy file, in place of your own policy and the repository's
-        #[arg(long, value_name = "PACK|FILE")]
-        policy: Option<String>,
-        /// The project's folder
-        #[arg(short, long, value_name = "DIR", default_value = ".")]
-        workspace: PathBuf,
+        #[command(flatten)]
+        policy: policies::Choice,
         #[command(flatten)]
         format: output::TextOrJson,
     },
@@ -32,8 +26,8 @@ enum Action {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     output::print(&match &arguments.action {
-        Action::Show { policy, workspace, format } => {
-            let in_force = policies::in_force(workspace, policy.as_deref())?;
+        Action::Show { policy, format } => {
+            let in_force = policy.in_force()?;
             if format.is_json() {
                 report::json(&in_force)?
             } else {

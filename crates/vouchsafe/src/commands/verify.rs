@@ -2,7 +2,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use jiff::Timestamp;
 use vouchsafe_core::gate::{Verdict, utc_day};
 use vouchsafe_core::policy::InForce;
@@ -40,6 +40,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let name = arguments.file.to_string_lossy();
     let inputs = arguments.subject.iter().chain([&arguments.file]);
     ensure!(inputs.filter(|path| *path == "-").count() < 2, "only one file can be standard input");
+    if let Some(folder) = arguments.subject.iter().find(|path| path.is_dir()) {
+        bail!("`{}` is a folder; give `--subject` once for each transcript", folder.display());
+    }
     let trusted = trusted_keys(&arguments.trust)?;
     let policy = arguments.policy.as_deref().map(policies::by_name).transpose()?;
     let evidence = read(&arguments.file).with_context(|| format!("cannot read `{name}`"))?;

@@ -1,5 +1,6 @@
 //! Finds the policies in force. This runs before every tool call, so it reads as little as it can.
 
+mod choice;
 pub mod trust;
 
 use std::io;
@@ -9,6 +10,7 @@ use anyhow::{Context, bail};
 use vouchsafe_core::policy::{InForce, Layer, Origin};
 use vouchsafe_policy::{Document, FILE_NAMES, Reference};
 
+pub use self::choice::Choice;
 use crate::files;
 use crate::home::Home;
 

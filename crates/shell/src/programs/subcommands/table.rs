@@ -30,6 +30,7 @@ pub(super) const ROWS: &[Row] = &[
     row("npm", "token create|revoke|list", CREDENTIAL),
     row("cargo", "publish|yank, owner --add|--remove, release --execute|-x", PUBLISHES),
     row("cargo", "add|remove|rm", Edits("Cargo.toml")),
+    row("cargo", "update", Edits("Cargo.lock")),
     row("go", "get, mod edit", Edits("go.mod")),
     row("uv poetry pdm", "add|remove", Edits("pyproject.toml")),
     row("bundle", "add|remove", Edits("Gemfile")),

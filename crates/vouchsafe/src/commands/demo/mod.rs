@@ -13,8 +13,8 @@ use vouchsafe_evidence::{PublicKey, forge};
 use vouchsafe_report::palette::MARGIN;
 use vouchsafe_report::{check, verification};
 
-use super::check::rule_on;
 use crate::exit::Exit;
+use crate::ruling::rule_on;
 use crate::transcripts::{self, Batch, Input, Options};
 use crate::{output, signing};
 
