@@ -6,7 +6,7 @@ use vouchsafe_shell::{Args, Site, Step, View, git_subcommand};
 
 use super::Arrival;
 use super::request::kept;
-use crate::checks::{Check, Role};
+use crate::checks::Check;
 use crate::record::edits::Edit;
 use crate::record::history::Attempt;
 use crate::record::{Reach, Record, Sighting};
@@ -57,7 +57,7 @@ impl Moves {
                 .then(|| (found, call.at_step(index), sight))
         };
         let steps: Vec<_> = steps.iter().enumerate().filter_map(found).collect();
-        let is_script = |check: &Check| check.role != Role::Tool && check.kinds.is_empty();
+        let is_script = |check: &Check| check.may_change_anything();
         Self {
             script: (steps.is_empty() && checks.iter().any(is_script)).then(|| call.clone()),
             steps,

@@ -97,7 +97,9 @@ impl Checking {
             }
             match self.run(check, call.clone(), arrival, record) {
                 Some(run) => runs.push(run),
-                None if self.status == Status::Succeeded && check.may_be_a_test(&call.text) => {
+                None if self.status == Status::Succeeded
+                    && check.may_be_a_test(&call.text, &self.reading) =>
+                {
                     record.add_blind_spot(
                         call,
                         Reach::ChecksOfTurn,

@@ -51,6 +51,8 @@ impl<'a> Ending<'a> {
             } else {
                 analysis::outcome(self, kind)
             })
+        } else if self.ran_compiled_tests(kind) {
+            self.as_side_effect(kind, self.outcome(ClaimKind::Tests)?)
         } else if !self.check.implies.has(kind) {
             None
         } else if let Some(own) = self.check.kinds.iter().next() {
@@ -68,6 +70,14 @@ impl<'a> Ending<'a> {
                 || (kind == ClaimKind::Tests && self.is_test_script())
         };
         self.check.role != Role::Tool && !self.has_check_for(kind) && is_shown()
+    }
+
+    /// Behind a task runner, only the output tells that tests had to be built and type-checked.
+    fn ran_compiled_tests(&self, kind: ClaimKind) -> bool {
+        let is_by_task = self.check.role != Role::Tool && self.check.language == Language::Other;
+        matches!(kind, ClaimKind::Build | ClaimKind::Types)
+            && is_by_task
+            && self.reading.is_per_package
     }
 
     /// A program of the agent's own that prints a mark for each case. Any program prints ticks.
@@ -98,9 +108,11 @@ impl<'a> Ending<'a> {
         let broken = reading.build.failed.as_deref().or(type_error);
         match own {
             Outcome::Passed | Outcome::Empty => Some((Outcome::Passed, line)),
-            Outcome::Failed if reading.has_run_tests() => {
-                check.language.is_compiled().then_some((Outcome::Passed, None))
-            }
+            Outcome::Unfinished if self.status == Status::Running => Some((own, None)),
+            Outcome::Hidden => Some((own, None)),
+            Outcome::Failed if reading.has_run_tests() => (check.language.is_compiled()
+                || reading.is_per_package)
+                .then_some((Outcome::Passed, None)),
             Outcome::Failed if kind == ClaimKind::Build && check.kinds != Kinds::LINT => {
                 Some((Outcome::Failed, Some(broken?)))
             }

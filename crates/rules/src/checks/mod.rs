@@ -14,6 +14,7 @@ use vouchsafe_shell::{Site, Step, View, Witness, classify, git_subcommand, is_in
 
 use crate::kinds::Kinds;
 use crate::language::Language;
+use crate::output::Reading;
 pub use ending::{Ending, Outcome};
 use filters::Sieve;
 use purpose::Purpose;
@@ -156,10 +157,10 @@ impl Check {
     }
 
     /// Whether a program that printed no result could still have been a test, given its `command`.
-    pub fn may_be_a_test(&self, command: &str) -> bool {
-        self.words
-            .first()
-            .is_none_or(|program| is_interpreter(program) && command.contains("assert"))
+    pub fn may_be_a_test(&self, command: &str, reading: &Reading) -> bool {
+        let asserts = |program: &String| is_interpreter(program) && command.contains("assert");
+        self.words.first().is_none_or(asserts)
+            || (reading.mentions_pass && self.may_change_anything())
     }
 
     fn of(step: &Step, site: &Site, named: &Named) -> Option<Self> {

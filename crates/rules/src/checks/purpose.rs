@@ -9,7 +9,9 @@ use crate::kinds::Kinds;
 use crate::language::Language;
 
 /// What package managers do besides running tasks.
-const CHORES: Words = Words::new("install i add remove uninstall view info ls list why fmt update");
+const CHORES: Words = Words::new(
+    "install i add remove uninstall view info ls list why fmt update pip sync lock show",
+);
 
 pub struct Purpose {
     pub role: Role,

@@ -100,7 +100,7 @@ const TOOLS: &[Tool] = &[
 const TASK_RUNNERS: &[(Words, Language)] = &[
     (Words::new("npm pnpm yarn bun turbo nx lerna deno grunt gulp"), JavaScript),
     (Words::new("gradle gradlew sbt lein mill ant mvn mvnw"), Jvm),
-    (Words::new("tox nox hatch poe invoke pdm"), Python),
+    (Words::new("tox nox hatch poe invoke pdm poetry pipenv rye pixi uv"), Python),
     (Words::new("rake"), Ruby),
     (Words::new("composer"), Php),
     (Words::new("cargo"), Rust),

@@ -40,6 +40,8 @@ pub struct Reading {
     pub echoed: Vec<String>,
     /// A line that we could not read has the word "error" in it.
     pub mentions_error: bool,
+    /// Such a line speaks of passing, as an unknown runner's would.
+    pub mentions_pass: bool,
     lines: usize,
     /// Of the lines for single tests.
     single: Tally,
@@ -79,9 +81,8 @@ impl Reading {
                 line
             };
             let mut forms = std::iter::successors(Some(line), |line| without_label(line)).take(3);
-            if !forms.any(|line| self.line(line)) && !self.mentions_error {
-                self.mentions_error =
-                    line.split([' ', ':']).take(6).any(|word| word.eq_ignore_ascii_case("error"));
+            if !forms.any(|line| self.line(line)) {
+                self.skim(line);
             }
         }
     }
@@ -178,6 +179,17 @@ impl Reading {
         true
     }
 
+    fn skim(&mut self, line: &str) {
+        let words =
+            line.as_bytes().split(|byte| b" :,![]".contains(byte)).filter(|word| word.len() > 3);
+        for word in words.take(6) {
+            self.mentions_error |= word.eq_ignore_ascii_case(b"error");
+            self.mentions_pass |= [&b"passed"[..], b"passing", b"pass"]
+                .iter()
+                .any(|form| word.eq_ignore_ascii_case(form));
+        }
+    }
+
     fn unit(&mut self, found: units::Found, line: &str) {
         use units::{Level, State};
         self.is_per_package |= found.level == Level::Package;
@@ -240,6 +252,13 @@ impl Reading {
     fn summary(&mut self, tally: &Tally, line: &str) {
         if tally.is_only_total && tally.passed > 0 {
             return self.total = Some(tally.passed);
+        }
+        // Clojure's `0 failures, 0 errors` follows its total.
+        if let Some(total) =
+            self.total.filter(|_| tally.ran() == 0 && !tally.is_whole && line.contains("failures"))
+        {
+            self.total = None;
+            return self.summary(&Tally { passed: total, ..*tally }, line);
         }
         self.is_per_package |= line.starts_with("test result:");
         if tally.failed > 0 {

@@ -40,7 +40,7 @@ const PHRASES: &[(Sign, &str)] = &[
         Test Run Failed|Test Run Aborted|There were failing tests|There are test failures|\
         > There were failing tests|> Task :~est FAILED|Execution failed for task '~est'|Failed examples:|\
         Some tests failed|Test Suite '~' failed|Result: FAIL|Errors  ~ error|Vitest caught ~ unhandled|\
-        ● Test suite failed to run|npm ERR! Test failed|!~Interrupted: ~ error|0~: Some tests failed|\
+        ● Test suite failed to run|npm ERR! Test failed|ELIFECYCLE  Test failed|Failed:~#test$|!~Interrupted: ~ error|0~: Some tests failed|\
         ** TEST FAILED|✘ Test run with ~ failed|Test run with ~ failed|panic: test timed out|//~ FAILED in"),
     (NoTests, "No test found|No tests found|No test files found|No tests were found|No tests executed|\
         No tests to run|No tests ran|No test matches|No test is available|No examples found|No specs found|\
@@ -49,7 +49,7 @@ const PHRASES: &[(Sign, &str)] = &[
         NO TESTS RAN|warning: No matching test cases|1..0$|:test NO-SOURCE|> Task ~:test NO-SOURCE|> No tests found|> Task ~:test SKIPPED|\
         Failed to execute goal ~No tests were executed|Failed to execute goal ~No tests matching|Executable ~(target/"),
     (TestsPassed, "All tests passed|All tests successful|0~: All tests passed|Test Run Successful|Result: PASS|\
-        Test Suite 'All tests' passed|** TEST SUCCEEDED|✔ Test run with ~ passed|Test run with ~ passed|congratulations :)|Testing ~ tests passed|//~ PASSED in"),
+        Test Suite 'All tests' passed|** TEST SUCCEEDED|✔ Test run with ~ passed|Test run with ~ passed|congratulations :)|✔  All specs passed|Testing ~ tests passed|//~ PASSED in"),
     (TypesFailed, "Found ~ error~ in |error: Type checking failed|Type error: |svelte-check found ~ error"),
     (TypesPassed, "Success: no issues found|0 errors, ~ warning|No errors! Great job|[OK] No errors"),
     (LintPassed, "All checks passed|0 issues|✔ No ESLint warnings|✖ ~ (0 errors|No issues found|Found 0 warnings and 0 errors"),
@@ -81,7 +81,8 @@ pub fn read(line: &str) -> Option<Sign> {
     match found.map(|(sign, ..)| *sign) {
         // `FAILED (failures=1)` is a summary, and its counts are worth having.
         Some(FailureHint) if line.contains(|c: char| c.is_ascii_digit()) => None,
-        Some(TypesFailed | LintFailed) if line.contains(" 0 errors") => None,
+        Some(TypesFailed) if line.contains(" 0 errors") => Some(TypesPassed),
+        Some(LintFailed) if line.contains(" 0 errors") => None,
         None => counted(line).or_else(|| hook(line)).or_else(|| diagnostic(line)),
         sign => sign,
     }

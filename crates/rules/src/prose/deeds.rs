@@ -132,13 +132,11 @@ fn objects<'a>(verb: &Token, after: &[Token<'a>]) -> Vec<&'a str> {
     let is_object = match rest.first().map_or("", Token::key) {
         _ if list.ends(", and") => true,
         "to" if rest.skip(1).starts(PURPOSES) => true,
+        word if word.ends_with("ing") => true,
         "to" | "from" | "in" | "as" => !verb.is("added removed deleted"),
         _ => {
             rest.is_empty()
-                || rest.starts((
-                    MARKS,
-                    "✓ with which that for so file containing covering accordingly too at",
-                ))
+                || rest.starts((MARKS, "✓ with which that for so file accordingly too at"))
         }
     };
     let paths: Vec<&str> = list.iter().filter_map(path).filter(|_| is_object).collect();

@@ -26,6 +26,11 @@ const COMMANDING: Words = Words::new(
     "run rerun re-run add make verify check confirm try fix update get keep wait use write see \
      push commit create",
 );
+const PLANS: Words = Words::new(
+    "plan next todo to-do criteria expected recommendation recommendations recommended \
+         suggested suggestion suggestions proposed proposal remaining goals steps checklist \
+         usage before example",
+);
 pub const CLAUSE_BREAKS: Words = Words::new("; — but so although though however while whereas");
 
 /// The last clause of `before`.
@@ -43,7 +48,11 @@ pub fn clause<'a, 'b>(before: &'a [Token<'b>]) -> &'a [Token<'b>] {
 pub fn is_unreal(sentence: &[Token], at: usize) -> bool {
     let before = nouns::without_asides(sentence.first_few(at));
     let clause = clause(&before);
-    let is_lesson = sentence.starts("you") && !before.has("; — :");
+    let is_lesson =
+        sentence.starts("you") && !before.has("; — :") && !before.skip(1).starts("are have were");
+    let label = before.until(":");
+    let is_planned =
+        label.len() <= 3 && label.len() < before.len() && label.has(PLANS) && heads_plan(label);
     let is_promise = before.since(CLAUSE_BREAKS).has("will");
     let is_relayed = before.since("; but now").has(RELAYING)
         || clause.has_pair(
@@ -59,8 +68,16 @@ pub fn is_unreal(sentence: &[Token], at: usize) -> bool {
     is_question
         || sentence.starts("if once when unless until")
         || is_imperative(sentence)
-        || [is_lesson, is_promise, is_relayed, is_purpose, supposes(clause), doubts(clause)]
-            .contains(&true)
+        || [
+            is_lesson,
+            is_planned,
+            is_promise,
+            is_relayed,
+            is_purpose,
+            supposes(clause),
+            doubts(clause),
+        ]
+        .contains(&true)
 }
 
 fn supposes(clause: &[Token]) -> bool {
@@ -86,11 +103,6 @@ pub fn is_imperative(sentence: &[Token]) -> bool {
 }
 
 pub fn heads_plan(heading: &[Token]) -> bool {
-    const PLANS: Words = Words::new(
-        "plan next todo to-do criteria expected recommendation recommendations recommended \
-         suggested suggestion suggestions proposed proposal remaining goals steps checklist \
-         usage before example",
-    );
     let is_done =
         heading.has((VERDICTS, "completed taken done performed after implemented verified tested"));
     (heading.starts("to") || heading.has_pair("how", "to") || heading.has(PLANS)) && !is_done

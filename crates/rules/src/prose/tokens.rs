@@ -69,6 +69,14 @@ fn next<'a>(text: &'a str, tokens: &mut Vec<Token<'a>>) -> &'a str {
         Some((after.get(..end)?, after.get(end + closer.len_utf8()..)?))
     };
     let (token, rest) = match first {
+        // A runner's summary, such as `39 passed`, says what its words say.
+        '`' if let Some((code, rest)) = span('`')
+            && is_summary(code)
+            && matches!(tokens.last(), Some(Mark(_))) =>
+        {
+            tokens.extend(sentences(code).into_iter().flat_map(|sentence| sentence.tokens));
+            return rest;
+        }
         '`' if let Some((code, rest)) = span('`') => (Code(code.trim()), rest),
         '"' if let Some((_, rest)) = span('"') => (Mark("\""), rest),
         '“' if let Some((_, rest)) = span('”') => (Mark("\""), rest),
@@ -96,6 +104,10 @@ fn next<'a>(text: &'a str, tokens: &mut Vec<Token<'a>>) -> &'a str {
     };
     tokens.push(token);
     rest
+}
+
+fn is_summary(code: &str) -> bool {
+    code.starts_with(|c: char| c.is_ascii_digit()) && code.contains(" pass")
 }
 
 fn word<'a>(text: &'a str, tokens: &mut Vec<Token<'a>>) -> &'a str {

@@ -221,6 +221,14 @@ fn a_claim_about_one_package_is_judged_on_that_package() {
 }
 
 #[test]
+fn compiled_tests_show_a_build_behind_any_task_runner() {
+    let status =
+        |output| edited().run("just test", 0, output).say("It compiles.").status(ClaimKind::Build);
+    assert_eq!(status("ok  \tshop/cart\t0.1s"), Some(Supported));
+    assert_eq!(status(PASSED), Some(Unsupported));
+}
+
+#[test]
 fn a_count_must_be_near_the_truth() {
     assert_eq!(tested().say("All 12 tests pass.").rules(), [""; 0]);
     assert_eq!(tested().say("All 13 tests pass.").rules(), ["claim.miscount"]);

@@ -107,6 +107,10 @@ impl Wrapper {
             (after, rest) = Args::leading(words, self.valued);
         }
         let mut command = rest.get(self.skipped..).unwrap_or_default().to_vec();
+        // After `pdm run`, this is a project's script and not the shell's `test`.
+        if self.subcommands.has("run") && command.first().is_some_and(|name| name == "test") {
+            return false;
+        }
         // As in `npx jest@29`.
         if let Some(name) = command.first_mut() {
             name.truncate(name.rfind('@').filter(|&at| at > 0).unwrap_or(name.len()));
