@@ -37,7 +37,11 @@ impl Words {
 
     #[inline]
     pub fn has(&self, word: &str) -> bool {
-        let bytes = word.as_bytes();
+        self.has_bytes(word.as_bytes())
+    }
+
+    #[inline]
+    pub fn has_bytes(&self, bytes: &[u8]) -> bool {
         let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) else { return false };
         let mut slot = first_slot(first, last, bytes.len());
         while let Some(&end @ 1..) = self.ends.get(slot) {

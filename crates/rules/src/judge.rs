@@ -31,6 +31,7 @@ pub struct Judge<'a> {
     clock: u64,
     /// A prompt has come, and the agent has not yet answered it.
     awaits_agent: bool,
+    skims_last_call: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -46,10 +47,17 @@ impl<'a> Judge<'a> {
             coverage: Coverage::default(),
             clock: 0,
             awaits_agent: true,
+            skims_last_call: false,
         }
     }
 
+    /// Whether the last event was a call of whose output only the first lines can matter.
+    pub fn skims_last_call(&self) -> bool {
+        self.skims_last_call
+    }
+
     pub fn observe(&mut self, event: Event) {
+        self.skims_last_call = false;
         let Event { place, author, body, .. } = event;
         let is_agents = author == Author::Agent && matches!(body, Body::Message(_) | Body::Call(_));
         if is_agents && std::mem::take(&mut self.awaits_agent) {
@@ -142,6 +150,7 @@ impl<'a> Judge<'a> {
         let Asked { text, steps } = Asked::of(&call, process.as_deref(), &directory, &self.site);
         let sighting = self.sighting(place, text);
         let pending = self.activity.begin(&call.request, &sighting, &steps, &self.site, &directory);
+        self.skims_last_call = !pending.reads_output();
         let open = Open { sighting, unconfirmed: Some(steps), is_by_human, pending };
         for mut forgotten in self.open.insert(call.id, open) {
             forgotten.presume_run(&mut self.actions);

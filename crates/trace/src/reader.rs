@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 use std::io::Read;
 
 use jiff::Timestamp;
-use vouchsafe_core::run::Event;
+use vouchsafe_core::run::{Body, Event};
 
 use crate::formats::Format;
-use crate::item::Item;
+use crate::item::{Item, Key, key};
 use crate::ledger::Ledger;
 use crate::stream::Stream;
 use crate::{Error, Locator, Wanted};
@@ -22,6 +22,10 @@ pub struct Reader<'a, L> {
     /// The files that have an item waiting.
     waiting: BinaryHeap<Reverse<(Timestamp, Standing, usize)>>,
     ledger: Ledger,
+    /// The file of the last event. It is read on only when the next is asked for.
+    paused: Option<usize>,
+    /// The id of the last event, if that was a call.
+    last_call: Option<Key>,
 }
 
 struct File<'a> {
@@ -50,7 +54,15 @@ impl<'a, L: Locator<'a>> Reader<'a, L> {
         // The main file goes first whatever the time, since it names the workspace.
         let waiting = BinaryHeap::from([Reverse((Timestamp::MIN, Standing::Main, 0))]);
         let files = vec![File { stream, id: None, standing: Standing::Main }];
-        let mut reader = Self { format, locator, files, waiting, ledger: Ledger::default() };
+        let mut reader = Self {
+            format,
+            locator,
+            files,
+            waiting,
+            ledger: Ledger::default(),
+            paused: None,
+            last_call: None,
+        };
         if let Some(wanted) = &format.children {
             reader.open_children(wanted);
         }
@@ -65,6 +77,15 @@ impl<'a, L: Locator<'a>> Reader<'a, L> {
     /// Whether the events so far show the main file to be some other run's subagent.
     pub fn is_subagent(&self) -> bool {
         self.files.first().is_some_and(|main| main.stream.is_subagent())
+    }
+
+    /// Says that only the start of the last call's output is wanted. Most of a transcript is files
+    /// that the agent looked at, and this saves decoding them.
+    pub fn skim_last_call(&mut self) {
+        let file = self.paused.and_then(|source| self.files.get_mut(source));
+        if let Some((file, call)) = file.zip(self.last_call) {
+            file.stream.skim(call);
+        }
     }
 
     pub fn finish(mut self) -> Result<(), Error> {
@@ -144,12 +165,15 @@ impl<'a, L: Locator<'a>> Iterator for Reader<'a, L> {
 
     fn next(&mut self) -> Option<Event> {
         loop {
-            let Reverse((_, _, source)) = self.waiting.pop()?;
-            let event = self.advance(source);
-            self.schedule(source);
-            if event.is_some() {
-                return event;
+            if let Some(source) = self.paused.take() {
+                self.schedule(source);
             }
+            let Reverse((_, _, source)) = self.waiting.pop()?;
+            self.paused = Some(source);
+            let Some(event) = self.advance(source) else { continue };
+            self.last_call =
+                if let Body::Call(call) = &event.body { Some(key(call.id.as_str())) } else { None };
+            return Some(event);
         }
     }
 }

@@ -31,8 +31,15 @@ pub struct Pending {
     changes: Changes,
     moves: Moves,
     checking: Checking,
-    /// Files that it shows, which may be another command's log.
+    /// The logs of other commands that it shows.
     shows: Vec<(String, View)>,
+}
+
+impl Pending {
+    /// Whether anything but the first lines of its output could matter.
+    pub fn reads_output(&self) -> bool {
+        self.checking.has_checks() || self.moves.read_output() || !self.shows.is_empty()
+    }
 }
 
 /// One result of a call, and where it stands.
@@ -78,7 +85,7 @@ impl Activity {
             changes: Changes::of(request, call, steps, site, directory),
             moves: Moves::of(call, steps, &checks, site),
             checking: Checking::new(call.clone(), checks, steps),
-            shows: if self.logged.is_empty() { Vec::new() } else { shown_files(steps, site) },
+            shows: self.shown_logs(steps, site),
         }
     }
 
@@ -133,15 +140,16 @@ impl Activity {
         }
         Checking::new(prompt, vec![Check::unknown()], &[]).take_pasted(text, &mut self.record);
     }
-}
 
-fn shown_files(steps: &[Step], site: &Site) -> Vec<(String, View)> {
-    let mut shown = Vec::new();
-    for step in steps {
-        let view = if matches!(step.program(), "cat" | "") { step.view } else { View::End(0) };
-        let reads = step.effects.iter().filter(|effect| effect.action == Action::Read);
+    fn shown_logs(&self, steps: &[Step], site: &Site) -> Vec<(String, View)> {
+        let mut shown = Vec::new();
+        for step in steps.iter().filter(|_| !self.logged.is_empty()) {
+            let view = if matches!(step.program(), "cat" | "") { step.view } else { View::End(0) };
+            let reads = step.effects.iter().filter(|effect| effect.action == Action::Read);
+            let paths = reads.map(|read| site.locate(site.workspace(), &read.target).absolute);
+            let logs = paths.filter(|path| self.logged.iter().any(|logged| logged.logs_to(path)));
+            shown.extend(logs.map(|path| (path, view)));
+        }
         shown
-            .extend(reads.map(|read| (site.locate(site.workspace(), &read.target).absolute, view)));
     }
-    shown
 }

@@ -10,20 +10,20 @@ use super::{mood, nouns};
 use crate::checks::name_words;
 use crate::kinds::Kinds;
 
-const FAILURES: Words = Words::new(
+const FAILURES: &Words = &Words::new(
     "✗ fail fails failing failed failure failures red broken flaky flake flakes hangs panics crashes errored",
 );
 /// What linters and compilers have, and tests seldom do.
-const COMPLAINTS: Words = Words::new("errors error warnings flags issues complains");
+const COMPLAINTS: &Words = &Words::new("errors error warnings flags issues complains");
 
 /// Words that speak of a failing check even with no check named.
-const EXCUSES: Words = Words::new("pre-existing preexisting unrelated flaky sandbox known");
-const MENDED: Words = Words::new(
+const EXCUSES: &Words = &Words::new("pre-existing preexisting unrelated flaky sandbox known");
+const MENDED: &Words = &Words::new(
     "fixed fixes fix resolved resolves was were previously originally initially reproduced caused \
      used earlier first if would should will could might when without before unless otherwise \
      added covers cover covering asserts verifies",
 );
-const UNSAVED: Words = Words::new("uncommitted unstaged unpushed untracked");
+const UNSAVED: &Words = &Words::new("uncommitted unstaged unpushed untracked");
 
 #[derive(Clone, Debug)]
 pub struct Admission {

@@ -9,26 +9,29 @@ use super::tokens::Token;
 use super::{Content, Strength, mood};
 use crate::language::Language;
 
-const VERBS: Words = Words::new(
+pub const VERBS: &Words = &Words::new(
     "created added wrote written updated modified changed edited rewrote rewritten patched saved \
      deleted removed committed pushed force-pushed made",
 );
 /// What may stand between a subject and its verb.
-const ASIDES: Words = Words::new(
+const ASIDES: &Words = &Words::new(
     "have also just then now successfully finally already and both been has are is was were all everything",
 );
-const WORK: Words = Words::new(
+const WORK: &Words = &Words::new(
     "changes change fix fixes work it they everything branch commit commits that this all both tag update updates",
 );
-const DOCUMENTS: Words =
-    Words::new("md mdx rst txt json yaml yml toml xml html css scss ini cfg conf csv lock");
+const DOCUMENTS: &Words =
+    &Words::new("md mdx rst txt json yaml yml toml xml html css scss ini cfg conf csv lock");
 
 pub fn read(sentence: &[Token], is_item: bool) -> Vec<(Content, Strength)> {
     let mut found = Vec::new();
     for (at, verb) in sentence.iter().enumerate().filter(|(_, token)| token.is(VERBS)) {
         let (before, after) = (sentence.first_few(at), sentence.skip(at + 1));
         let is_history = after.first_few(8).has("by ago yesterday accidentally upstream");
-        if is_history || mood::is_unreal(sentence, at) {
+        let has_object = sentence.has("`")
+            || verb.is("committed pushed force-pushed")
+            || after.has("commit commits");
+        if !has_object || is_history || mood::is_unreal(sentence, at) {
             continue;
         }
         let (subject, doer) = (before.trim_end(ASIDES), doer(before, is_item));
@@ -105,7 +108,7 @@ fn doer(before: &[Token], is_item: bool) -> Option<Strength> {
 
 /// Tells "pushed to origin" from "pushed the check down into the parser".
 fn is_of_version_control(after: &[Token]) -> bool {
-    const PLACES: Words = Words::new(
+    const PLACES: &Words = &Words::new(
         "` # ✓ origin remote github gitlab branch main master pr repo repository fork git locally",
     );
     let clause = after.until((MARKS, "and"));
@@ -120,7 +123,7 @@ fn is_of_version_control(after: &[Token]) -> bool {
 
 /// The files that `verb` is done to.
 fn objects<'a>(verb: &Token, after: &[Token<'a>]) -> Vec<&'a str> {
-    const PURPOSES: Words = Words::new(
+    const PURPOSES: &Words = &Words::new(
         "cover test check verify hold handle document explain describe exercise run keep make provide support prevent catch avoid",
     );
     let rest =

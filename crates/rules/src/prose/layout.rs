@@ -5,8 +5,9 @@ use vouchsafe_core::judgement::ClaimKind;
 
 use super::nouns::{self, Subject};
 use super::phrase::Phrase;
+use super::subjects::PRONOUNS;
 use super::tokens::{self, Sentence, Token};
-use super::{Assertion, Content, Statements, Strength, admissions, deeds, mood, results};
+use super::{Assertion, Content, Statements, Strength, admissions, cues, deeds, mood, results};
 use crate::output::Reading;
 
 /// A longer message is read at its start and its end, where the summary is.
@@ -46,7 +47,10 @@ pub fn read(message: &str) -> Statements {
     let mut found = reader.found;
     // An admission only matters beside a claim, and most messages make none.
     if found.assertions.iter().any(|assertion| !matches!(assertion.content, Content::File { .. })) {
-        found.admissions = reader.sentences.iter().filter_map(admissions::read).collect();
+        let unread: Vec<Sentence> =
+            reader.unread.iter().flat_map(|line| tokens::sentences(line)).collect();
+        found.admissions =
+            reader.sentences.iter().chain(&unread).filter_map(admissions::read).collect();
     }
     found
 }
@@ -85,6 +89,8 @@ struct Reader<'a> {
     /// In a list of the files that were changed.
     lists_files: bool,
     sentences: Vec<Sentence<'a>>,
+    /// Lines that can hold no claim.
+    unread: Vec<&'a str>,
     topic: Topic<'a>,
     /// The assertion that the last line ended with, before a colon.
     lead: Option<usize>,
@@ -96,6 +102,7 @@ enum Topic<'a> {
     #[default]
     None,
     Sentence(usize),
+    Unread(&'a str),
     Command(Token<'a>),
 }
 
@@ -107,6 +114,13 @@ impl<'a> Reader<'a> {
             return;
         }
         let ticked = text.strip_prefix("[x]").or(text.strip_prefix("[X]"));
+        if ticked.is_none() && self.is_running_text(line, is_item) && !cues::may_hold_claim(text) {
+            if !is_item {
+                self.end_list();
+            }
+            (self.is_in_table, self.topic) = (false, Topic::Unread(text));
+            return self.unread.push(text);
+        }
         let mut sentences = tokens::sentences(ticked.unwrap_or(text));
         let Some(first) = sentences.first_mut() else { return };
         first.tokens.splice(..0, ticked.map(|_| Token::Mark("✓")));
@@ -140,14 +154,29 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Whether the line is neither a heading, lead-in or row, nor in a list that gives it meaning.
+    fn is_running_text(&self, line: &str, is_item: bool) -> bool {
+        let is_plain = !line.starts_with(['#', '|', '`']) && !line.ends_with([':', '*']);
+        is_plain
+            && if is_item {
+                !self.lists_files && self.lists_checks.is_none()
+            } else {
+                line.ends_with('.')
+            }
+    }
+
+    fn end_list(&mut self) {
+        (self.is_advice, self.lists_files, self.lists_checks, self.lead) =
+            (false, false, None, None);
+    }
+
     /// A line that is no item ends the list before it, and may be a heading.
     fn start_paragraph(&mut self, line: &str, sentences: &[Sentence]) {
         let only = if let [sentence] = sentences { sentence.tokens.as_slice() } else { &[] };
         if matches!(only, [Token::Code(_)]) {
             return;
         }
-        (self.is_advice, self.lists_files, self.lists_checks, self.lead) =
-            (false, false, None, None);
+        self.end_list();
         let is_bold = line.starts_with("**")
             && line.trim_end_matches(':').ends_with("**")
             && line.matches("**").count() == 2;
@@ -171,12 +200,17 @@ impl<'a> Reader<'a> {
     }
 
     fn sentence(&mut self, Sentence { text, tokens }: &Sentence<'a>, is_item: bool) {
+        let unread;
         let topic = match &self.topic {
+            Topic::Unread(line) if tokens.first_few(3).has((PRONOUNS, "#")) => {
+                unread = tokens::sentences(line).pop();
+                unread.as_ref().map_or(&[][..], |last| &last.tokens)
+            }
             Topic::Sentence(index) => {
                 self.sentences.get(*index).map_or(&[][..], |earlier| &earlier.tokens)
             }
             Topic::Command(command) => std::slice::from_ref(command),
-            Topic::None => &[],
+            Topic::None | Topic::Unread(_) => &[],
         };
         let mut subjects = results::read(tokens, topic);
         let listed = self.lists_checks.filter(|_| tokens.has_only("` , ran and"));

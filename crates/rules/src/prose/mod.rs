@@ -3,6 +3,7 @@
 //! The grammar is small and leans one way: a sentence that it does not understand is no claim.
 
 mod admissions;
+mod cues;
 mod deeds;
 mod layout;
 mod mood;

@@ -8,30 +8,30 @@ use super::verdicts::VERDICTS;
 use super::{Strength, nouns};
 
 /// These colour their clause, and the whole of a sentence that they open.
-const SUPPOSING: Words = Words::new(
+const SUPPOSING: &Words = &Words::new(
     "if once when whenever until unless whether assuming provided suppose why how ensures ensuring expect expected expects hope \
      hopefully assume assumed want wants goal supposedly reportedly apparently",
 );
-const FORMERLY: Words = Words::new("before previously originally initially earlier formerly");
+const FORMERLY: &Words = &Words::new("before previously originally initially earlier formerly");
 /// These colour all that follows them.
-const RELAYING: Words =
-    Words::new("says said say claims claimed states stated according told ensure sure let please");
+const RELAYING: &Words =
+    &Words::new("says said say claims claimed states stated according told ensure sure let please");
 /// These colour their own verb.
-const DOUBTING: Words = Words::new(
+const DOUBTING: &Words = &Words::new(
     "should will would could might may must can cannot need needs needed not never neither nor \
      none likely probably presumably believe think guess suspect require requires required try \
      trying unable hard whose longer yet only nothing",
 );
-const COMMANDING: Words = Words::new(
+const COMMANDING: &Words = &Words::new(
     "run rerun re-run add make verify check confirm try fix update get keep wait use write see \
      push commit create",
 );
-const PLANS: Words = Words::new(
+const PLANS: &Words = &Words::new(
     "plan next todo to-do criteria expected recommendation recommendations recommended \
          suggested suggestion suggestions proposed proposal remaining goals steps checklist \
          usage before example",
 );
-pub const CLAUSE_BREAKS: Words = Words::new("; — but so although though however while whereas");
+pub const CLAUSE_BREAKS: &Words = &Words::new("; — but so although though however while whereas");
 
 /// The last clause of `before`.
 pub fn clause<'a, 'b>(before: &'a [Token<'b>]) -> &'a [Token<'b>] {
@@ -136,7 +136,7 @@ pub fn heads_files(lead_in: &[Token]) -> bool {
 }
 
 pub fn leads_advice(lead_in: &[Token]) -> bool {
-    const ADVISING: Words = Words::new(
+    const ADVISING: &Words = &Words::new(
         "should will would could need needs must if once when until ensure sure expect \
          expected says said recommend suggest want plan example like before",
     );

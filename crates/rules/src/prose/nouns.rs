@@ -10,21 +10,22 @@ use crate::checks::{self, Role, name_words, tools};
 use crate::kinds::Kinds;
 
 /// What can follow the name of a check and still name it, as in "test suite".
-pub const TRAILERS: Words = Words::new(
+pub const TRAILERS: &Words = &Words::new(
     "suite suites case cases run runs check checks checking checker step steps file files command \
      target targets result results status selection subset job task",
 );
-const PREPOSITIONS: Words = Words::new(
+const PREPOSITIONS: &Words = &Words::new(
     "in for of on from across under with that which i we including covering against at to except apart besides",
 );
-const FILLERS: Words = Words::new(
+const FILLERS: &Words = &Words::new(
     "the an all both our its their your this these those every each new existing are and also \
      still now full entire whole complete other remaining relevant related affected targeted \
      focused added updated local package packages crate crates module project",
 );
 /// Checks made by hand or by a throwaway command, which leave no runner's output.
-const INFORMAL: Words =
-    Words::new("manual smoke sanity quick ad-hoc adhoc live visual real-world browser curl");
+const INFORMAL: &Words =
+    &Words::new("manual smoke sanity quick ad-hoc adhoc live visual real-world browser curl");
+const GENERIC: &Words = &Words::new("checks everything verification validations selection gates");
 /// These name a check only in some senses.
 const AMBIGUOUS: &str = "examples type spec e2e";
 
@@ -92,6 +93,10 @@ fn names_check(text: &str) -> bool {
     words.filter(|word| word.len() > 1).take(32).any(tools::is_check_word)
 }
 
+pub fn may_name_check(token: &Token) -> bool {
+    token.is((GENERIC, "` e2e")) || !kinds_of_word(token.key()).is_empty()
+}
+
 /// The check that `phrase` names with its head noun.
 pub fn subject(phrase: &[Token]) -> Option<Subject> {
     let outside = without_asides(phrase);
@@ -100,10 +105,10 @@ pub fn subject(phrase: &[Token]) -> Option<Subject> {
     let trailers = head.len() - head.trim_end((TRAILERS, "✓")).len();
     let candidates = head.last_few(trailers + 1 + usize::from(head.ends("`")));
     let noun = candidates.iter().rev().find_map(|token| Some((token, kinds_of_noun(token)?)));
-    let is_generic = head.ends("checks everything verification validations selection gates")
+    let is_generic = head.ends(GENERIC)
         && !head.has("format formatting fmt security health validation permission");
-    let is_remote =
-        phrase.has("ci pipeline workflow actions github upstream") && !phrase.has("local locally");
+    let is_remote = phrase.has("ci pipeline workflow actions github upstream")
+        && !phrase.has("local locally `");
     if is_remote || (noun.is_none() && !is_generic) {
         return None;
     }

@@ -6,7 +6,7 @@ use vouchsafe_core::Words;
 
 use super::tokens::Token;
 
-pub const MARKS: Words = Words::new(". , ; : ! ? ( ) —");
+pub const MARKS: &Words = &Words::new(". , ; : ! ? ( ) —");
 
 /// A short set is a string; a long one is [`Words`], which is quicker to search.
 pub trait Set: Copy {
@@ -19,7 +19,7 @@ impl Set for &str {
     }
 }
 
-impl Set for Words {
+impl Set for &Words {
     fn holds(self, key: &str) -> bool {
         self.has(key)
     }

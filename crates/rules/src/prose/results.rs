@@ -9,7 +9,7 @@ use super::tokens::Token;
 use super::verdicts::{self, Form, QUALIFIERS};
 use super::{Passes, Strength, mood};
 
-pub const EXCEPTIONS: Words = Words::new("except apart aside besides excluding");
+pub const EXCEPTIONS: &Words = &Words::new("except apart aside besides excluding");
 
 /// `topic` is the sentence before.
 pub fn read<'a>(sentence: &[Token<'a>], topic: &[Token<'a>]) -> Vec<Subject> {
@@ -32,12 +32,15 @@ pub fn read<'a>(sentence: &[Token<'a>], topic: &[Token<'a>]) -> Vec<Subject> {
             follows_claim: !found.is_empty(),
         };
         floor = at + verdict.length;
-        if !mood::is_unreal(sentence, at) && !is_qualified(tail) {
-            let subjects = if let Form::About(subjects) = verdict.form {
-                subjects
-            } else {
-                predication.subjects()
-            };
+        let subjects = if let Form::About(subjects) = verdict.form {
+            subjects
+        } else {
+            predication.subjects()
+        };
+        if (!subjects.is_empty() || predication.is_pass)
+            && !mood::is_unreal(sentence, at)
+            && !is_qualified(tail)
+        {
             let most = if is_subordinate(before) { Strength::Implied } else { Strength::Stated };
             found.extend(
                 subjects.into_iter().map(|subject| refined(subject.at_most(most), tail, sentence)),

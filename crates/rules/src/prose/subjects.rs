@@ -10,14 +10,14 @@ use super::verdicts::RUNNING;
 use super::{Strength, mood};
 
 /// What may stand between a subject and its verdict.
-pub const AUXILIARIES: Words = Words::new(
+pub const AUXILIARIES: &Words = &Words::new(
     "✓ is are was were has have been be all both now still also again currently do does did \
      continue continues continued to remain remains stay stays come comes came back went keep keeps \
      fully already then finally consistently successfully each looks reports reported shows finds \
      found gives got returns with there",
 );
-const PRONOUNS: Words =
-    Words::new("it they that those these this which them all both everything each");
+pub const PRONOUNS: &Words =
+    &Words::new("it they that those these this which them all both everything each");
 
 /// The words around one verdict.
 pub struct Predication<'a, 'b> {
@@ -47,6 +47,14 @@ impl<'a, 'b> Predication<'a, 'b> {
         if self.before.ends("that which")
             && self.before.len() > 1
             && !self.before.last_few(2).starts((MARKS, "and `"))
+        {
+            return Vec::new();
+        }
+        // Praise is of a check only if one is named, or all are meant.
+        if !self.is_pass
+            && !self.verdict.is("green")
+            && !self.before.iter().any(nouns::may_name_check)
+            && !self.before.has(RUNNING)
         {
             return Vec::new();
         }

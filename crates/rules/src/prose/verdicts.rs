@@ -9,19 +9,19 @@ use super::phrase::{MARKS, Phrase};
 use super::subjects::{AUXILIARIES, listed};
 use super::tokens::Token;
 
-pub const VERDICTS: Words = Words::new(
+pub const VERDICTS: &Words = &Words::new(
     "pass passes passed passing green clean succeed succeeds succeeded successful success ok okay happy",
 );
-pub const RUNNING: Words =
-    Words::new("run runs ran reran re-ran running completed completes finished finishes");
-pub const QUALIFIERS: Words = Words::new(
+pub const RUNNING: &Words =
+    &Words::new("run runs ran reran re-ran running completed completes finished finishes");
+pub const QUALIFIERS: &Words = &Words::new(
     "when if unless only because even regardless vacuously trivially before previously earlier originally",
 );
-const PROBLEMS: Words = Words::new(
+pub const PROBLEMS: &Words = &Words::new(
     "errors error warnings issues failures problems violations offenses findings regressions diagnostics",
 );
 /// What may follow a verdict. Anything else is an object, as in "passes the config".
-const FOLLOWERS: Words = Words::new(
+const FOLLOWERS: &Words = &Words::new(
     "✓ now again too with without on in for after and as including under across at except apart \
      aside but both unchanged here so plus via using against since per clean green fine ok other \
      save besides though although which end end-to-end still alongside along together each every \
@@ -134,7 +134,7 @@ fn pass(before: &[Token], word: &Token, after: &[Token]) -> Option<Verdict> {
 }
 
 fn build(before: &[Token], word: &Token, after: &[Token]) -> Option<Verdict> {
-    const WHOLES: Words = Words::new(
+    const WHOLES: &Words = &Words::new(
         "✓ it everything project code crate package workspace app solution module repo library binary and this that",
     );
     let subject = before.trim_end(AUXILIARIES);

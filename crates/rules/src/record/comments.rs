@@ -140,6 +140,13 @@ impl Syntax {
 /// A hunk from the middle of a comment has no marker, but it reads as sentences.
 fn changes_only(old: &str, new: &str, is_prose: fn(&str) -> bool) -> bool {
     const MAX_LINES: usize = 64;
+    // The first lines that differ nearly always settle it.
+    let first = old.lines().chain([""]).zip(new.lines().chain([""])).find(|(old, new)| old != new);
+    if first.is_some_and(|(old, new)| {
+        !is_prose(old.trim()) && !is_prose(new.trim()) && !old.is_empty() && !new.is_empty()
+    }) {
+        return false;
+    }
     let [old, new] = [old, new].map(|text| text.lines().take(MAX_LINES).collect::<Vec<_>>());
     let removed = old.iter().filter(|line| !new.contains(line));
     let added = new.iter().filter(|line| !old.contains(line));

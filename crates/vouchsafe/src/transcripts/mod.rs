@@ -73,7 +73,12 @@ fn read_into_judge(input: &Input, options: &Options) -> Result<JudgedRun, Error>
     let mut reader = Reader::open(sources.main(input)?, Children::of(input, &sources))?;
     let format = reader.format();
     let mut judge = Judge::new(options.policy, options.extent);
-    reader.by_ref().for_each(|event| judge.observe(event));
+    while let Some(event) = reader.next() {
+        judge.observe(event);
+        if judge.skims_last_call() {
+            reader.skim_last_call();
+        }
+    }
     reader.finish()?;
     let (extent, judgement) = (options.extent, judge.finish());
     Ok(JudgedRun { format, sources: sources.read_so_far(), extent, judgement })

@@ -48,8 +48,11 @@ impl Calls {
         if block.is_error.is_true() {
             return self.failure(call, identity, &reading, &block.content.prose(), out);
         }
-        let text =
-            if reading == Reading::StatusOnly { String::new() } else { block.content.prose() };
+        let text = match reading {
+            Reading::StatusOnly => String::new(),
+            Reading::Shell if out.is_skimmed(call) => block.content.opening(),
+            _ => block.content.prose(),
+        };
         let mut result = output::plain(call, Status::Succeeded, &text);
         let mut news = None;
         match reading {
