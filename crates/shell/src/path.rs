@@ -12,6 +12,12 @@ pub fn resolve(directory: &str, path: &str) -> String {
         path
     };
     let is_anchored = path.starts_with('/') || path.starts_with(is_mark);
+    if path == "." && directory.starts_with('/') && is_normal(directory) {
+        return directory.to_owned();
+    }
+    if path.starts_with('/') && is_normal(path) {
+        return path.to_owned();
+    }
     let base = if is_anchored { "" } else { directory };
     let is_rooted = if is_anchored { path } else { base }.starts_with('/');
 
@@ -36,6 +42,14 @@ pub fn resolve(directory: &str, path: &str) -> String {
         resolved.drain(.."/private".len());
     }
     if resolved.is_empty() { "/".into() } else { resolved }
+}
+
+/// Whether an absolute path needs no more work, as nearly all do not.
+fn is_normal(path: &str) -> bool {
+    let is_odd = |pair: &[u8; 2]| matches!(pair, [b'/', b'/' | b'.']);
+    !path.ends_with('/')
+        && !path.starts_with("/private/")
+        && !path.as_bytes().array_windows().any(is_odd)
 }
 
 fn windows_drive(path: &str) -> Option<(&str, &str)> {

@@ -74,13 +74,27 @@ impl Bench {
     fn many_sessions(&self) -> Result<Vec<Row>> {
         let input = Input::folder(self.folder.join("sessions"), &self.templates, 400 * MEGABYTE)?
             .judged_in_full_by(&self.product)?;
-        let mut jq = self.product.beside(JQ.program()?);
-        jq.arg("empty").args(&input.files);
-        let [ours, theirs] =
-            medians(LONG_RUNS, [(self.product.check(&input.path), ANY_VERDICT), (jq, SUCCESS)])?;
+        let jq = |program: PathBuf| {
+            let mut jq = self.product.beside(program);
+            jq.arg("empty").args(&input.files);
+            (jq, SUCCESS)
+        };
+        let check = (self.product.check(&input.path), ANY_VERDICT);
+        let [ours, usual, newest] =
+            medians(LONG_RUNS, [check, jq("jq".into()), jq(JQ.program()?)])?;
+        let version =
+            Command::new("jq").arg("--version").output().context("cannot run the system's `jq`")?;
+        let version = String::from_utf8_lossy(&version.stdout).replace("jq-", "");
         let job = format!("`check`, a folder of {} sessions", input.files.len());
-        let peer = format!("`jq empty` {}", JQ.version);
-        Ok(vec![Row::on(&job, &input, ours).against(&peer, theirs, Some(5.0))])
+        let row = || Row::on(&job, &input, ours);
+        Ok(vec![
+            row().against(
+                &format!("`jq empty` {}, the system's", version.trim()),
+                usual,
+                Some(5.0),
+            ),
+            row().against(&format!("`jq empty` {}", JQ.version), newest, None),
+        ])
     }
 
     fn one_session(&self) -> Result<Vec<Row>> {

@@ -11,6 +11,8 @@ use crate::kinds::Kinds;
 use crate::output::Reading;
 use crate::record::{CheckRun, Reach, Record, Sighting};
 
+const MAX_PASTED_BYTES: usize = 4096;
+
 #[derive(Clone)]
 pub struct Checking {
     call: Sighting,
@@ -83,7 +85,9 @@ impl Checking {
     }
 
     pub fn take_pasted(mut self, text: &str, record: &mut Record) {
-        let reading = Reading::of(text);
+        // Pasted output ends in its verdict, and a long prompt is mostly something else.
+        let start = text.floor_char_boundary(text.len().saturating_sub(MAX_PASTED_BYTES));
+        let reading = Reading::of(text.get(start..).unwrap_or(text));
         if reading.tests.is_given() {
             (self.reading, self.status, self.is_counted) =
                 (Rc::new(reading), Status::Succeeded, true);

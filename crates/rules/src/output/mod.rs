@@ -70,16 +70,12 @@ impl Reading {
 
     /// Takes in more output of the same command.
     pub fn read(&mut self, output: &str) {
+        let has_controls = memchr::memchr2(b'\x1b', b'\r', output.as_bytes()).is_some();
         for line in output.lines() {
             self.lines += 1;
-            let line = plain(line.get(..line.floor_char_boundary(MAX_LINE_BYTES)).unwrap_or(line));
-            // A progress display overwrites itself.
+            let line = line.get(..line.floor_char_boundary(MAX_LINE_BYTES)).unwrap_or(line);
+            let line = if has_controls { as_displayed(line) } else { line.into() };
             let line = line.trim_ascii();
-            let line = if line.contains('\r') {
-                line.rsplit('\r').next().unwrap_or(line).trim_start()
-            } else {
-                line
-            };
             let mut forms = std::iter::successors(Some(line), |line| without_label(line)).take(3);
             if !forms.any(|line| self.line(line)) {
                 self.skim(line);
@@ -281,7 +277,9 @@ fn note(slot: &mut Option<String>, line: &str) {
     slot.get_or_insert_with(|| line.to_owned());
 }
 
-fn plain(line: &str) -> Cow<'_, str> {
+/// `line` without its colours, and without what a progress display wrote over.
+fn as_displayed(line: &str) -> Cow<'_, str> {
+    let line = line.trim_end().rsplit('\r').next().unwrap_or(line);
     if line.contains('\x1b') {
         strip_ansi_escapes::strip_str(line.replace('\t', " ")).into()
     } else {

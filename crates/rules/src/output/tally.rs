@@ -69,7 +69,8 @@ pub fn read(line: &str) -> Option<Tally> {
         .unwrap_or(line);
     let first_word =
         line.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| !word.is_empty())?;
-    if !is_number(first_word) && !is_known(&first_word.to_ascii_lowercase()) {
+    let has_digit = || line.bytes().any(|byte| byte.is_ascii_digit());
+    if !has_digit() || (!is_number(first_word) && !is_known(&first_word.to_ascii_lowercase())) {
         return None;
     }
     let lower = line.to_ascii_lowercase();

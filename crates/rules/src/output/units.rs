@@ -114,7 +114,7 @@ fn go_package(line: &str) -> Option<Found<'_>> {
         .into_iter()
         .find_map(|(prefix, result)| Some((line.strip_prefix(prefix)?, result)))?;
     let mut words = rest.split_whitespace();
-    let (name, detail) = (words.next()?, words.next().unwrap_or("("));
+    let (name, detail) = (words.next()?, words.next()?);
     let is_detail = detail.starts_with(['(', '['])
         || (detail.ends_with('s') && detail.starts_with(|c: char| c.is_ascii_digit()));
     let result = if rest.contains("[no test") { Skipped } else { result };

@@ -179,6 +179,7 @@ fn printed_words_are_no_evidence_but_pasted_output_is() {
         claimed(edited().run(&format!("python3 -c \"print('{PASSED}')\""), 0, PASSED)),
         Some(Unsupported)
     );
+    assert_eq!(claimed(edited().prompt("ok continue")), Some(Unsupported));
     assert_eq!(claimed(edited().run("cat old.txt", 0, PASSED)), Some(Unsupported));
     assert_eq!(claimed(edited().prompt(&format!("I get:\n{PASSED}"))), Some(Supported));
     assert_eq!(claimed(edited().prompt(&format!("I get:\n{FAILED}"))), Some(Contradicted));

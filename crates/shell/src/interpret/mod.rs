@@ -85,7 +85,11 @@ impl Shell<'_> {
         if text.len() > MAX_COMMAND_BYTES || !self.memory.spend(text.len()) {
             return self.give_up();
         }
-        let parsed = syntax::parse(&text.replace("\r\n", "\n"));
+        let parsed = if text.contains('\r') {
+            syntax::parse(&text.replace("\r\n", "\n"))
+        } else {
+            syntax::parse(text)
+        };
         let outcome = self.list(&parsed.list, input);
         if parsed.is_whole { outcome } else { self.give_up() }
     }

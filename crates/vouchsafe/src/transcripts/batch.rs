@@ -9,8 +9,8 @@ use vouchsafe_core::judgement::JudgedRun;
 use vouchsafe_trace::Error;
 use walkdir::WalkDir;
 
-use super::children::is_journal;
-use super::{Input, Options, Unreadable, file_name, judge, read_alone, transcript_stem};
+use super::children::{Folders, is_journal};
+use super::{Input, Options, Unreadable, file_name, judge_among, read_alone, transcript_stem};
 
 /// Runs and unreadable files are each in order of path.
 #[derive(Debug, Default)]
@@ -125,7 +125,9 @@ impl Candidate {
 
 /// The outcomes are in order of path.
 fn judge_group<'a>(mut files: Vec<&'a Candidate>, options: &Options) -> Vec<Outcome<'a>> {
-    let judge_one = |file: &'a Candidate| (file, judge(&Input::at(&file.path), options));
+    let folders = Folders::default();
+    let judge_one =
+        |file: &'a Candidate| (file, judge_among(&Input::at(&file.path), options, &folders));
     // Starting threads takes as long as judging a small session.
     if files.len() < 2 {
         return files.into_iter().map(judge_one).collect();

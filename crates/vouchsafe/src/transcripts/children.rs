@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -19,7 +20,21 @@ pub struct Children<'a> {
     main: Option<&'a Path>,
     sources: &'a Sources<'a>,
     opened: HashSet<PathBuf>,
-    listings: HashMap<PathBuf, Vec<PathBuf>>,
+    folders: &'a Folders,
+}
+
+/// The transcripts' names in each folder that has been searched, shared by the runs of a batch.
+#[derive(Default)]
+pub struct Folders(Mutex<HashMap<PathBuf, Arc<[String]>>>);
+
+impl Folders {
+    fn names_in(&self, folder: &Path) -> Arc<[String]> {
+        let walkable = if folder == Path::new("") { Path::new(".") } else { folder };
+        let list =
+            || transcripts_under(walkable, 1).map(|path| file_name(&path).to_owned()).collect();
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(known.entry(folder.to_owned()).or_insert_with(list))
+    }
 }
 
 impl<'a> Locator<'a> for Children<'a> {
@@ -45,33 +60,24 @@ impl<'a> Locator<'a> for Children<'a> {
 }
 
 impl<'a> Children<'a> {
-    pub fn of(input: &'a Input, sources: &'a Sources<'a>) -> Self {
+    pub fn of(input: &'a Input, sources: &'a Sources<'a>, folders: &'a Folders) -> Self {
         let main = if let Input::File(path) = input { Some(path.as_path()) } else { None };
         let opened = main.map(Path::to_owned).into_iter().collect();
-        Self { main, sources, opened, listings: HashMap::new() }
+        Self { main, sources, opened, folders }
     }
 
-    fn rollout(
-        &mut self,
-        folder: &Path,
-        thread: &str,
-        started: Option<Timestamp>,
-    ) -> Option<PathBuf> {
-        let is_thread = |path: &&PathBuf| {
-            let before = transcript_stem(path).and_then(|stem| stem.strip_suffix(thread));
-            before.is_some_and(|before| before.is_empty() || before.ends_with(['-', '_']))
+    fn rollout(&self, folder: &Path, thread: &str, started: Option<Timestamp>) -> Option<PathBuf> {
+        let is_thread = |name: &&String| {
+            let stem = name.trim_end_matches(".zst").trim_end_matches(".jsonl");
+            stem.strip_suffix(thread)
+                .is_some_and(|before| before.is_empty() || before.ends_with(['-', '_']))
         };
-        let mut folders = std::iter::once(folder.to_owned()).chain(day_folders(folder, started));
+        let folders = std::iter::once(folder.to_owned()).chain(day_folders(folder, started));
+        let mut folders = folders.filter(|_| is_plain_id(thread));
         folders.find_map(|folder| {
-            let listing = self.listings.entry(folder).or_insert_with_key(|folder| files_in(folder));
-            listing.iter().filter(|_| is_plain_id(thread)).find(is_thread).cloned()
+            self.folders.names_in(&folder).iter().find(is_thread).map(|name| folder.join(name))
         })
     }
-}
-
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let walkable = if folder == Path::new("") { Path::new(".") } else { folder };
-    transcripts_under(walkable, 1).map(|path| folder.join(file_name(&path))).collect()
 }
 
 /// The other `YYYY/MM/DD` folders in which a child could be. They go by local time.

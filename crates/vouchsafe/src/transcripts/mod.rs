@@ -17,8 +17,8 @@ use vouchsafe_rules::Judge;
 use vouchsafe_trace::{Error, NoChildren, Reader};
 
 pub use self::batch::{Batch, Listing};
-use self::children::Children;
 pub use self::children::subagents_folder;
+use self::children::{Children, Folders};
 pub use self::latest::{Agent, latest};
 use self::stored::Sources;
 
@@ -65,12 +65,25 @@ impl Input {
 
 /// Judges one transcript with its subagents' files, each as long as it was when it was opened.
 pub fn judge(input: &Input, options: &Options) -> Result<JudgedRun, Unreadable> {
-    read_into_judge(input, options).map_err(|cause| Unreadable { path: input.name(), cause })
+    judge_among(input, options, &Folders::default())
 }
 
-fn read_into_judge(input: &Input, options: &Options) -> Result<JudgedRun, Error> {
+fn judge_among(
+    input: &Input,
+    options: &Options,
+    folders: &Folders,
+) -> Result<JudgedRun, Unreadable> {
+    read_into_judge(input, options, folders)
+        .map_err(|cause| Unreadable { path: input.name(), cause })
+}
+
+fn read_into_judge(
+    input: &Input,
+    options: &Options,
+    folders: &Folders,
+) -> Result<JudgedRun, Error> {
     let sources = Sources::new(options.digest, options.lengths, options.progress);
-    let mut reader = Reader::open(sources.main(input)?, Children::of(input, &sources))?;
+    let mut reader = Reader::open(sources.main(input)?, Children::of(input, &sources, folders))?;
     let format = reader.format();
     let mut judge = Judge::new(options.policy, options.extent);
     while let Some(event) = reader.next() {
