@@ -79,4 +79,18 @@ pub fn names() -> String {
     names.join(", ")
 }
 
-const NOT_AN_OBJECT: &str = "the record is not an object";
+/// Passes on each object on `line`. Any other value is damage.
+fn each_record<'a, T: Deserialize<'a>>(
+    line: &'a str,
+    out: &mut Outbox,
+    mentions_call: fn(&str) -> bool,
+    mut on_record: impl FnMut(&T, &mut Outbox),
+) -> serde_json::Result<()> {
+    for record in json::records(line) {
+        match &record? {
+            Some(record) => on_record(record, out),
+            None => out.damaged("the record is not an object", mentions_call(line)),
+        }
+    }
+    Ok(())
+}

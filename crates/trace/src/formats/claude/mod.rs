@@ -14,7 +14,7 @@ use self::calls::Calls;
 use self::conversation::{Conversation, Speaker};
 use self::record::{BOOKKEEPING, Record};
 use self::tasks::Notification;
-use super::{Decoder, Format, NOT_AN_OBJECT, Probe, Role};
+use super::{Decoder, Format, Probe, Role, each_record};
 use crate::Wanted;
 use crate::item::{Item, Outbox};
 use crate::json::{self, Lazy};
@@ -67,13 +67,7 @@ struct Claude {
 
 impl Decoder for Claude {
     fn decode(&mut self, line: &str, out: &mut Outbox) -> serde_json::Result<()> {
-        for record in json::records::<Record>(line) {
-            match &record? {
-                Some(record) => self.record(record, line, out),
-                None => out.damaged(NOT_AN_OBJECT, mentions_call(line)),
-            }
-        }
-        Ok(())
+        each_record(line, out, mentions_call, |record, out| self.record(record, line, out))
     }
 
     fn is_inert(&self, line: &str) -> bool {

@@ -6,7 +6,7 @@ use vouchsafe_core::run::{Author, Body, Call, Gap, Request, Status};
 use super::record::{BOOKKEEPING, Payload};
 use super::tools::{self, Arguments};
 use super::{calls, output};
-use crate::formats::{Decoder, NOT_AN_OBJECT};
+use crate::formats::{Decoder, each_record};
 use crate::item::{Identity, Outbox};
 use crate::json::{self, Lazy, Object};
 
@@ -26,11 +26,8 @@ struct Record<'a> {
 
 impl Decoder for Exec {
     fn decode(&mut self, line: &str, out: &mut Outbox) -> serde_json::Result<()> {
-        for record in json::records::<Record>(line) {
-            let Some(record) = record? else {
-                out.damaged(NOT_AN_OBJECT, line.contains("\"item\""));
-                continue;
-            };
+        let mentions_call = |line: &str| line.contains("\"item\"");
+        each_record(line, out, mentions_call, |record: &Record, out| {
             match (record.kind.word(), &record.item.0) {
                 ("thread.started" | "turn.started", _) => self.turn += 1,
                 ("turn.completed" | "turn.failed", _) => out.emit(Author::Harness, Body::TurnEnd),
@@ -41,8 +38,7 @@ impl Decoder for Exec {
                 (kind, _) if kind.starts_with("item.") => out.damaged("the item has no type", true),
                 _ => out.gap(Gap::UnknownRecord),
             }
-        }
-        Ok(())
+        })
     }
 
     fn is_inert(&self, line: &str) -> bool {

@@ -5,7 +5,7 @@ use vouchsafe_core::run::{Author, Body, Call, CallResult, Gap, Place, Request};
 use super::calls::Calls;
 use super::record::{BOOKKEEPING, Payload, Record};
 use super::user_text;
-use crate::formats::{Decoder, NOT_AN_OBJECT, Role};
+use crate::formats::{Decoder, Role, each_record};
 use crate::item::{Identity, Key, Outbox, key};
 use crate::json::{self, Lazy};
 
@@ -40,13 +40,7 @@ enum Channel {
 
 impl Decoder for Rollout {
     fn decode(&mut self, line: &str, out: &mut Outbox) -> serde_json::Result<()> {
-        for record in json::records::<Record>(line) {
-            match &record? {
-                Some(record) => self.record(record, line, out),
-                None => out.damaged(NOT_AN_OBJECT, mentions_call(line)),
-            }
-        }
-        Ok(())
+        each_record(line, out, mentions_call, |record, out| self.record(record, line, out))
     }
 
     fn is_inert(&self, line: &str) -> bool {
