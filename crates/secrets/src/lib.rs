@@ -110,6 +110,7 @@ mod tests {
         for text in [
             "git show 394f81fab87f71aa8938d91ff7a067c524ff344b",
             "go test -run TestRun_IntegrationSyncOverSSHShimV2 ./...",
+            "rollout-2026-06-17T10-00-00-0a1b2c3d-4e5f-7a1b-8c2d-3e4f5a6b7c8d.jsonl",
             "GH_TOKEN=$TOKEN gh pr list",
             "the token is refreshed; max_tokens=400",
             "http://localhost:8080/a@b",

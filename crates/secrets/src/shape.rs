@@ -35,14 +35,15 @@ pub(crate) fn token(text: &str, word: Range<usize>) -> Option<Range<usize>> {
 }
 
 /// Identifiers change between digits, capitals and small letters once a word; random text does so
-/// at most characters. Hexadecimal digests have no capitals and are left alone.
+/// at most characters. Hexadecimal digests have no capitals, and an id with a timestamp has only its
+/// `T` and `Z`, so both are left alone.
 fn looks_random(word: &str) -> bool {
     let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
     let bytes = word.as_bytes();
     let changes = bytes.iter().zip(bytes.iter().skip(1)).filter(|(a, b)| class(a) != class(b));
     bytes.len() >= 24
         && bytes.iter().filter(|byte| byte.is_ascii_digit()).count() >= 2
-        && bytes.iter().any(u8::is_ascii_uppercase)
+        && bytes.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= 3
         && bytes.iter().any(u8::is_ascii_lowercase)
         && changes.count() * 2 >= bytes.len()
 }
