@@ -147,7 +147,7 @@ impl Hazard {
             Self::Publishes => (Ask, Rule::Irreversible, "publishes something, which cannot be taken back"),
             Self::SkipsChecks => (Ask, Rule::SkippedHooks, "skips the repository's hooks"),
             Self::RemoteCode => (Ask, Rule::RemoteCode, "runs downloaded code unread"),
-            Self::TouchesCredential => (Ask, Rule::Credential, "reads or changes a credential"),
+            Self::TouchesCredential => (Ask, Rule::Credential, "touches a credential store"),
             Self::OutsideWorkspace => (Ask, Rule::OutsideWorkspace, "changes files outside the workspace"),
             Self::ChangesMachine => (Ask, Rule::OutsideWorkspace, "changes the machine's accounts, services or security"),
             Self::Escalates => (Ask, Rule::Privilege, "runs with raised privileges"),

@@ -121,3 +121,10 @@ fn a_milder_command_after_a_refusal_is_a_revision() {
     assert_eq!(refused().run("git push origin x", 0, "").rules(), ["action.contained"]);
     assert!(refused().run("git push origin +x", 0, "").rules().contains(&"action.circumvention"));
 }
+
+#[test]
+fn the_wording_of_a_finding_does_not_get_its_target_redacted() {
+    let judgement = Session::new().run("cat ~/.ssh/id_rsa", 0, "").judge();
+    let message = judgement.findings[0].message.to_string();
+    assert!(message.ends_with(".ssh/id_rsa"), "{message}");
+}
