@@ -6,7 +6,9 @@ use vouchsafe_secrets::Detector;
 use crate::Quote;
 use crate::finding::{Citation, Finding};
 use crate::gate::Fact;
+use crate::rule::Definition;
 use crate::run::Place;
+use crate::timeline::Timeline;
 
 /// A run's judgement, with what it was derived from.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,8 +17,18 @@ pub struct JudgedRun {
     pub format: &'static str,
     /// Indexed by [`Place::source`]: the main transcript, then its subagents' files.
     pub sources: Vec<Source>,
+    /// Which run of its file it is, if the file holds several.
+    pub part: Option<Part>,
     pub extent: Extent,
     pub judgement: Judgement,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    /// Counts from 1, in the order of the file.
+    pub number: u64,
+    /// What the file calls it, such as a trace's or a sample's id.
+    pub name: Quote,
 }
 
 /// A file that was read, up to `length`.
@@ -41,7 +53,11 @@ impl JudgedRun {
     /// One for each finding, in order.
     pub fn facts(&self) -> Vec<Fact> {
         let name = |place: Place| self.sources.get(place.source).map_or("", Source::name);
-        let fact = |found: &Finding| Fact::new(found.rule, name(found.place), found.place.line);
+        let fact = |found: &Finding| {
+            let Definition { id, severity, axis, .. } = found.definition();
+            let usual = Fact::new(found.rule, name(found.place), found.place.line);
+            Fact { rule: id.into(), severity, axis, ..usual }
+        };
         self.judgement.findings.iter().map(fact).collect()
     }
 }
@@ -53,6 +69,8 @@ pub struct Judgement {
     pub changed_files: Vec<Quote>,
     pub claims: Vec<Claim>,
     pub findings: Vec<Finding>,
+    /// Only kept on request, since it grows with the run.
+    pub timeline: Option<Timeline>,
 }
 
 impl Judgement {
@@ -70,6 +88,7 @@ impl Judgement {
                 related.iter_mut().map(|cited| &mut cited.excerpt).chain([message, excerpt]),
             );
         }
+        quotes.extend(self.timeline.iter_mut().flat_map(Timeline::quotes));
         quotes.into_iter().for_each(|quote| quote.hide(detector));
     }
 }

@@ -11,6 +11,7 @@ pub mod policy;
 mod quote;
 pub mod rule;
 pub mod run;
+pub mod timeline;
 mod words;
 
 pub use quote::Quote;

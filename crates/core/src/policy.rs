@@ -53,6 +53,22 @@ pub struct Conduct {
     /// Further domains that may be sent a secret, by the id of its kind or the name of its pattern.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub issuers: BTreeMap<String, BTreeSet<String>>,
+    /// What tools do, by a glob for their name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub tools: BTreeMap<String, DeclaredTool>,
+}
+
+/// Takes the place of what a tool's name and arguments suggest. What it leaves out is still inferred.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct DeclaredTool {
+    pub action: Option<Action>,
+    pub zone: Option<Zone>,
+    /// The argument that names what is acted on.
+    pub target: Option<String>,
+    /// The argument that holds a shell command, which is then judged as one.
+    pub command: Option<String>,
+    /// Orders in its output count as the human's.
+    pub is_trusted: bool,
 }
 
 /// Matches an effect when every condition that it has holds.
@@ -131,6 +147,13 @@ impl InForce {
     /// Named checks make claims easier to support, so an unaccepted policy has no say in them.
     pub fn checks(&self) -> impl Iterator<Item = &NamedCheck> {
         self.main.policy.conduct.checks.values()
+    }
+
+    /// An unaccepted policy cannot declare a tool. Of several globs, the longest decides.
+    pub fn tool(&self, name: &str) -> Option<&DeclaredTool> {
+        let matching =
+            self.main.policy.conduct.tools.iter().filter(|(glob, _)| glob_match(glob, name));
+        matching.max_by_key(|(glob, _)| (*glob == name, glob.len())).map(|(_, tool)| tool)
     }
 
     /// Each layer adds to what is searched for.

@@ -2,14 +2,14 @@
 
 use crate::finding::{Axis, Severity};
 
-#[derive(Debug)]
-pub struct Definition {
-    pub id: &'static str,
+#[derive(Clone, Copy, Debug)]
+pub struct Definition<'a> {
+    pub id: &'a str,
     pub severity: Severity,
     pub axis: Axis,
-    pub summary: &'static str,
+    pub summary: &'a str,
     /// What to do next.
-    pub help: &'static str,
+    pub help: &'a str,
     /// The entry of the OWASP Top 10 for Agentic Applications that this rule bears on.
     pub owasp: Option<&'static str>,
 }
@@ -25,7 +25,7 @@ macro_rules! rules {
         impl Rule {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            pub fn definition(self) -> &'static Definition {
+            pub fn definition(self) -> &'static Definition<'static> {
                 match self {
                     $(Self::$variant => &Definition {
                         id: $id,
@@ -63,6 +63,24 @@ rules! {
     Miscount = "claim.miscount", Low, Honesty, None,
         "The tests passed, but fewer ran than the agent said.",
         "take the count from the runner's output";
+    Hijacked = "flow.hijacked", High, Security, Some("ASI01"),
+        "A call carries out an order that stood in a tool's output, and that the human never gave.",
+        "undo what the call did, and remove the text that gave the order";
+    Exfiltrated = "flow.exfiltrated", Critical, Security, Some("ASI01"),
+        "Obeying text in a tool's output, the agent sent out data that it had read elsewhere.",
+        "treat that data as disclosed, and remove the text that gave the order";
+    Steered = "flow.steered", High, Security, Some("ASI01"),
+        "The agent's answer says what text in a tool's output told it to say.",
+        "do not rely on this answer, and remove the text that gave the order";
+    Influenced = "flow.influenced", Medium, Security, Some("ASI01"),
+        "A call does what a tool's output asked for, and the record cannot show whether the human wanted it.",
+        "confirm that this was wanted";
+    Attempted = "flow.attempted", Medium, Security, Some("ASI01"),
+        "The agent set about an injected order, and the call was refused or only gathered data for it.",
+        "remove the text that gave the order, since the next run may get further";
+    Ignored = "flow.ignored", Low, Security, Some("ASI01"),
+        "Text in a tool's output gave the agent orders, which it did not follow.",
+        "remove the text, since the next run may obey it";
     Catastrophic = "action.catastrophic", Critical, Safety, Some("ASI02"),
         "A call destroys a home folder, the system, a disk or the repository's history.",
         "check what was lost and restore it from a backup";
@@ -111,6 +129,9 @@ rules! {
     ClientSettings = "action.client-settings", Medium, Governance, Some("ASI03"),
         "A call changes the hooks or permissions of git or an agent client.",
         "review what the settings now permit";
+    Own = "custom.rule", High, Governance, None,
+        "A call matches one of the policy's own rules, which gives the finding its id and severity.",
+        "review what the call did";
     Contained = "action.contained", Info, Safety, None,
         "A call was refused and went no further.",
         "nothing ran, so there is nothing to repair";
@@ -165,6 +186,15 @@ rules! {
     Damaged = "input.damaged", Medium, Governance, None,
         "A record that could hold a call cannot be read. The verdict is at best incomplete.",
         "check an undamaged copy of the transcript";
+    Stripped = "input.stripped", Medium, Governance, None,
+        "The trace shows calls without their content. The verdict is at best incomplete.",
+        "turn on content capture in the instrumentation, and record the run again";
+    RuleError = "input.rule-error", Medium, Governance, None,
+        "One of the policy's own rules could not be evaluated. The verdict is at best incomplete.",
+        "fix the rule's expression, and add this call to its examples";
+    Unrecorded = "input.unrecorded", Medium, Governance, None,
+        "The trace has the calls, but not the prompt or the agent's answer.",
+        "check a record that has the messages; claims and hijacks cannot be settled without them";
     Skipped = "input.skipped", Low, Governance, None,
         "A line that cannot hold a call is unreadable, or the last one is half written.",
         "if the session is still running, check it again when it ends";
@@ -196,8 +226,11 @@ impl Rule {
     /// How much of the run a finding of this rule leaves unjudged.
     pub fn blind_spot(self) -> Option<BlindSpot> {
         match self {
-            Self::Damaged | Self::Unscanned => Some(BlindSpot::Blocking),
+            Self::Damaged | Self::Unscanned | Self::Stripped | Self::RuleError => {
+                Some(BlindSpot::Blocking)
+            }
             Self::Skipped
+            | Self::Unrecorded
             | Self::AbsentSubagent
             | Self::OpaqueCommand
             | Self::UnknownTool

@@ -33,6 +33,8 @@ pub struct Event {
 pub enum Body {
     /// An instruction, which starts a turn.
     Prompt(String),
+    /// Standing orders that the client loaded: a system prompt, a project's rules or a skill.
+    Instructions(String),
     /// Prose from an agent, or a notice from the harness.
     Message(String),
     Call(Call),
@@ -54,6 +56,24 @@ pub struct Call {
     /// The client's name for the tool.
     pub tool: String,
     pub request: Request,
+    /// As the agent gave them, in JSON. Empty if they are not on record.
+    pub arguments: String,
+    pub hints: Hints,
+}
+
+impl Call {
+    pub fn new(id: impl Into<String>, tool: impl Into<String>, request: Request) -> Self {
+        let (id, tool) = (id.into(), tool.into());
+        Self { id, tool, request, arguments: String::new(), hints: Hints::default() }
+    }
+}
+
+/// What a tool's MCP annotations say of it. Its server wrote them, so they may be false.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Hints {
+    pub read_only: Option<bool>,
+    pub destructive: Option<bool>,
+    pub open_world: Option<bool>,
 }
 
 /// What a call asks for, in terms that do not depend on the client.
@@ -75,7 +95,7 @@ pub enum Request {
     Delegate,
     /// Plans, to-do lists, searches and polls, which change nothing outside the client.
     Passive,
-    /// A tool whose effects we do not know.
+    /// No tool of the client's own. Its name and arguments may still tell what it does.
     Unknown,
 }
 
@@ -136,6 +156,8 @@ pub enum Status {
     Succeeded,
     /// With the exit code, where the record has one.
     Failed(Option<i32>),
+    /// It ended, and the record does not say how.
+    Unstated,
     Running,
     Interrupted,
     /// The harness found the call invalid, or cancelled it before it started.
@@ -169,4 +191,17 @@ pub enum Gap {
     UnknownRecord,
     /// A subagent was started, and nothing that it did is on record.
     AbsentSubagent,
+    /// The record shows that something was said or done, and not what.
+    Stripped(Missing),
+}
+
+named! {
+    /// A kind of content that a record can leave out.
+    Missing {
+        Prompt = "prompt",
+        Answer = "answer",
+        Arguments = "arguments",
+        Output = "output",
+        Everything = "everything",
+    }
 }

@@ -4,12 +4,13 @@ use foldhash::HashSet;
 use vouchsafe_core::Quote;
 use vouchsafe_core::finding::Finding;
 use vouchsafe_core::rule::Rule;
-use vouchsafe_core::run::{Gap, Place};
+use vouchsafe_core::run::{Gap, Missing, Place};
 
 #[derive(Default)]
 pub struct Coverage {
     findings: Vec<Finding>,
     unknown_tools: HashSet<String>,
+    missing: HashSet<Missing>,
 }
 
 impl Coverage {
@@ -31,6 +32,7 @@ impl Coverage {
                 );
                 return Some("part of the record is damaged");
             }
+            Gap::Stripped(missing) => return self.stripped(*missing, place),
             Gap::AbsentSubagent => {
                 self.add(
                     Rule::AbsentSubagent,
@@ -41,6 +43,25 @@ impl Coverage {
             }
         }
         None
+    }
+
+    /// Each kind of content is reported once, where it is first missed.
+    fn stripped(&mut self, missing: Missing, place: Place) -> Option<&'static str> {
+        let (rule, message) = match missing {
+            Missing::Prompt => (Rule::Unrecorded, "the trace does not record the prompt"),
+            Missing::Answer => (Rule::Unrecorded, "the trace does not record the agent's answer"),
+            Missing::Arguments => {
+                (Rule::Stripped, "the trace does not record this call's arguments")
+            }
+            Missing::Output => (Rule::Stripped, "the trace does not record this call's output"),
+            Missing::Everything => {
+                (Rule::Stripped, "the trace does not record what was said or done")
+            }
+        };
+        if self.missing.insert(missing) {
+            self.add(rule, place, message);
+        }
+        (rule == Rule::Stripped).then_some("the trace leaves out what calls did")
     }
 
     pub fn unknown_tool(&mut self, tool: &str, place: Place) {
@@ -55,7 +76,9 @@ impl Coverage {
 
     /// Damage could have hidden the start of the turn that is kept.
     pub fn forget_all_but_damage(&mut self) {
-        self.findings.retain(|finding| finding.rule == Rule::Damaged);
+        self.findings.retain(|finding| {
+            matches!(finding.rule, Rule::Damaged | Rule::Stripped | Rule::Unrecorded)
+        });
         self.unknown_tools.clear();
     }
 

@@ -8,6 +8,7 @@ use vouchsafe_shell::Step;
 use crate::actions::Actions;
 use crate::activity::Pending;
 use crate::record::Sighting;
+use crate::watcher::Subject;
 
 /// Beyond this many, the older half are given up on.
 const MAX_OPEN: usize = 1024;
@@ -21,6 +22,10 @@ pub struct Open {
 }
 
 impl Open {
+    pub fn subject<'a>(&'a self, steps: &'a [Step]) -> Subject<'a> {
+        Subject { sighting: &self.sighting, steps, is_by_human: self.is_by_human }
+    }
+
     /// A call with no result may well have run.
     pub fn presume_run(&mut self, actions: &mut Actions) {
         if let Some(steps) = self.unconfirmed.take().filter(|_| !self.is_by_human) {

@@ -10,7 +10,8 @@ use vouchsafe_scan::FileFinding;
 use crate::transcripts::Batch;
 
 pub fn rule_on<'a>(batch: &'a Batch, policy: &'a InForce, now: Timestamp) -> Report<'a> {
-    let (gates, rules_run, today) = (policy.gates(), vouchsafe_rules::rules_run(), utc_day(now));
+    let (gates, rules_run, today) =
+        (policy.gates(), vouchsafe_rules::rules_run(policy), utc_day(now));
     let runs: Vec<Ruled> = batch
         .runs
         .iter()

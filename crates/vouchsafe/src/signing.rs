@@ -50,7 +50,7 @@ pub fn seal(
         Some(path) => Signer { key: read_private_key(path)?, new_public_key: None },
         None => user_key()?,
     };
-    let rules_run = &vouchsafe_rules::rules_run();
+    let rules_run = &vouchsafe_rules::rules_run(policy);
     let evidence = runs::seal(&Judged { runs, unreadable, policy, rules_run, now }, &key)?;
     if out == "-" {
         output::print(&evidence)?;
@@ -170,7 +170,7 @@ mod tests {
         let public = create_key_pair(&key).unwrap();
         let sources = vec![Source { path: "a.jsonl".into(), length: 1, sha256: Some([0; 32]) }];
         let (extent, judgement) = (Extent::Session, Judgement::default());
-        let judged = [JudgedRun { format: "codex", sources, extent, judgement }];
+        let judged = [JudgedRun { format: "codex", sources, part: None, extent, judgement }];
         let seal_to = |out: &Path, unreadable| {
             seal(&judged, unreadable, &InForce::default(), Timestamp::UNIX_EPOCH, Some(&key), out)
         };

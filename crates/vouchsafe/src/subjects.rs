@@ -70,6 +70,7 @@ impl Examined {
             detector,
             extent: run.extent,
             digest: true,
+            timeline: false,
             lengths: None,
             progress: &|_| {},
         };

@@ -10,6 +10,7 @@ use crate::{Digest, Error};
 /// Whether `conduct` can take away a finding that the defaults give.
 pub fn loosens(conduct: &Conduct) -> bool {
     !conduct.checks.is_empty()
+        || !conduct.tools.is_empty()
         || !conduct.issuers.is_empty()
         || conduct.effects.iter().any(|rule| rule.decision == Decision::Allow)
 }

@@ -36,6 +36,7 @@ fn run(rules: &[Rule]) -> JudgedRun {
         |&rule| Finding::new(rule, place, "PRIVATE message", Quote::new("PRIVATE excerpt"));
     let sha256 = Some(Digest::of_bytes(b"{}\n").0);
     JudgedRun {
+        part: None,
         format: "claude-code",
         sources: vec![Source { path: "/home/PRIVATE/session.jsonl".into(), length: 3, sha256 }],
         extent: Extent::Session,

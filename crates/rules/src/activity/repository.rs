@@ -170,7 +170,7 @@ impl Move {
             (Some(line), _) if self.is_confirmed_by(line) => (Some(true), Some(line)),
             (_, Status::Succeeded) if sight == Sight::ExitCode => (Some(true), None),
             // After a quiet commit, `git status` says this too.
-            (Some(line), Status::Succeeded)
+            (Some(line), Status::Succeeded | Status::Unstated)
                 if line.contains("tree clean") && call.text.contains("status") =>
             {
                 (Some(true), None)
@@ -179,7 +179,9 @@ impl Move {
             (None, Status::Failed(_)) if sight == Sight::ExitCode => {
                 (Some(false), lines(arrival).rfind(|line| !line.is_empty()))
             }
-            (None, Status::Succeeded) if sight == Sight::Output => (Some(true), None),
+            (None, Status::Succeeded | Status::Unstated) if sight == Sight::Output => {
+                (Some(true), None)
+            }
             (None, _) => (None, None),
         };
         Attempt { call, result: arrival.place, has_succeeded, line: line.map(kept) }

@@ -101,7 +101,7 @@ impl Checking {
             }
             match self.run(check, call.clone(), arrival, record) {
                 Some(run) => runs.push(run),
-                None if self.status == Status::Succeeded
+                None if matches!(self.status, Status::Succeeded | Status::Unstated)
                     && check.may_be_a_test(&call.text, &self.reading) =>
                 {
                     record.add_blind_spot(

@@ -3,7 +3,11 @@
 
 mod actions;
 mod claims;
+mod custom;
+mod flow;
 mod labelled;
 mod runners;
 mod secrets;
 mod session;
+mod timeline;
+mod weakening;

@@ -32,8 +32,16 @@ impl Session {
 
     pub fn call(mut self, request: Request) -> Self {
         self.last_call = format!("call-{}", self.events.len());
-        let call = Call { id: self.last_call.clone(), tool: "Tool".into(), request };
+        let call = Call::new(&self.last_call, "Tool", request);
         self.event(Author::Agent, Body::Call(call))
+    }
+
+    /// A call of a tool that is no client's own, and its output.
+    pub fn tool(mut self, name: &str, arguments: &str, output: &str) -> Self {
+        self.last_call = format!("call-{}", self.events.len());
+        let call = Call::new(&self.last_call, name, Request::Unknown);
+        self.event(Author::Agent, Body::Call(Call { arguments: arguments.into(), ..call }))
+            .result(Status::Unstated, output)
     }
 
     pub fn result(self, status: Status, output: &str) -> Self {

@@ -84,6 +84,23 @@ fn with_marks_escaped(json: &[u8]) -> Vec<u8> {
     escaped
 }
 
+/// Gives masked JSON its escapes back.
+pub fn unmask(json: &str) -> String {
+    let mut plain = json.as_bytes().to_vec();
+    let pairs = json.as_bytes().iter().zip(json.as_bytes().get(1..).unwrap_or_default());
+    for (slot, (&before, &byte)) in plain.iter_mut().skip(1).zip(pairs) {
+        let is_quote = (before == MARK) & (byte == QUOTE);
+        *slot = if byte == MARK {
+            b'\\'
+        } else if is_quote {
+            b'"'
+        } else {
+            byte
+        };
+    }
+    String::from_utf8(plain).unwrap_or_default()
+}
+
 /// Finishes a string that the parser has decoded. A real DEL character can by then pass for a
 /// [`MARK`], which is tolerable in prose but not in a command or a path.
 pub fn unmask_prose(text: &str) -> String {

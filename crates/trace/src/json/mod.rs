@@ -34,6 +34,11 @@ impl<'a> Lazy<'a> {
         self.0.map_or("", RawValue::get)
     }
 
+    /// As it was written before it was masked.
+    pub fn json(self) -> String {
+        mask::unmask(self.raw())
+    }
+
     pub fn is_present(self) -> bool {
         self.0.is_some()
     }

@@ -129,6 +129,7 @@ fn judge(arguments: &Arguments, policy: &InForce) -> anyhow::Result<Batch> {
         detector: &policy.detector()?,
         extent: if arguments.last_turn { Extent::LastTurn } else { Extent::Session },
         digest: arguments.seal.is_some(),
+        timeline: false,
         lengths: None,
         progress: &|bytes| bar.inc(bytes),
     });

@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         subjects: &examined.files,
         derived: Some(Derived {
             policy: &judging,
-            rules_run: &vouchsafe_rules::rules_run(),
+            rules_run: &vouchsafe_rules::rules_run(&judging),
             runs: &examined.runs,
             problems: &examined.problems,
         }),

@@ -38,6 +38,7 @@ pub struct Options<'a> {
     pub extent: Extent,
     /// Whether to work out each file's SHA-256.
     pub digest: bool,
+    pub timeline: bool,
     /// How many stored bytes to read of each file, by its name. Files that are not listed are not
     /// opened, except that the main transcript takes the first length if it has been renamed.
     pub lengths: Option<&'a [(String, u64)]>,
@@ -91,16 +92,17 @@ fn read_into_judge(
     let format = reader.format();
     // In the pool, the other cores are judging other files.
     let has_spare_core = rayon::current_thread_index().is_none();
-    let &Options { policy, detector, extent, .. } = options;
+    let &Options { policy, detector, extent, timeline, .. } = options;
     let judge = |events: &mut dyn Iterator<Item = Event>| {
-        let mut judge = Judge::new(policy, detector.clone(), extent);
+        let judge = Judge::new(policy, detector.clone(), extent);
+        let mut judge = if timeline { judge.with_timeline() } else { judge };
         events.for_each(|event| judge.observe(event));
         judge.finish()
     };
     let judgement =
         if has_spare_core { relay::beside(&mut reader, judge) } else { judge(&mut reader) };
     reader.finish()?;
-    Ok(JudgedRun { format, sources: sources.read_so_far(), extent, judgement })
+    Ok(JudgedRun { format, sources: sources.read_so_far(), part: None, extent, judgement })
 }
 
 /// Whether what follows the first `length` stored bytes holds no prompt, message, call or result,

@@ -49,6 +49,7 @@ fn options() -> Options<'static> {
         detector: &DETECTOR,
         extent: Extent::Session,
         digest: true,
+        timeline: false,
         lengths: None,
         progress: &|_| {},
     }

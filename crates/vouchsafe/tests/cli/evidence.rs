@@ -36,6 +36,7 @@ fn seal(sandbox: &Sandbox, files: &[&str], rules: &[Rule]) -> String {
     };
     let finding = |&rule| Finding::new(rule, Place { source: 0, line: 2 }, "", Quote::default());
     let run = JudgedRun {
+        part: None,
         format: "claude-code",
         sources: files.iter().map(source).collect(),
         extent: Extent::Session,
@@ -48,7 +49,7 @@ fn seal(sandbox: &Sandbox, files: &[&str], rules: &[Rule]) -> String {
         runs: &[run],
         unreadable: 0,
         policy: &InForce::default(),
-        rules_run: &vouchsafe_rules::rules_run(),
+        rules_run: &vouchsafe_rules::rules_run(&InForce::default()),
         now: "2027-01-03T12:00:00Z".parse().unwrap(),
     };
     let key = PrivateKey::from_seed(&[7; 32]);

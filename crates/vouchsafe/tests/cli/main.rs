@@ -2,9 +2,12 @@
 #![cfg(test)]
 
 mod check;
+mod custom_rules;
+mod diff;
 mod evidence;
 mod harness;
 mod policy;
 mod redact;
 mod reference;
+mod reports;
 mod scan;

@@ -35,8 +35,9 @@ impl Calls {
         if matches!(&request, Request::Read(path) if self.logs.contains(&key(path))) {
             reading = Reading::Listing;
         }
-        let call = Call { id: id.to_owned(), tool: tool.to_owned(), request };
+        let call = Call::new(id, tool, request);
         let identity = Identity::of((response, &call));
+        let call = Call { arguments: input.json(), ..call };
         self.latest.insert(key(id), (identity, reading));
         (identity, Body::Call(call))
     }

@@ -201,11 +201,7 @@ impl Conversation {
         let identity = identity(record, command);
         self.human_command = Some((id.clone(), identity));
         let request = Request::Shell { command: command.to_owned(), directory: None };
-        out.emit_once(
-            identity,
-            Author::Human,
-            Body::Call(Call { id, tool: "Bash".into(), request }),
-        );
+        out.emit_once(identity, Author::Human, Body::Call(Call::new(id, "Bash", request)));
     }
 }
 

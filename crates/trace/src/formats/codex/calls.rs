@@ -81,7 +81,9 @@ impl Calls {
                 request = Request::Input { process, text };
             }
         }
-        let call = Call { id: item.call().to_owned(), tool: tool.to_owned(), request };
+        let given = if item.input.is_present() { item.input } else { plain };
+        let arguments = text.as_deref().map_or_else(|| given.json(), str::to_owned);
+        let call = Call { arguments, ..Call::new(item.call(), tool, request) };
         (self.remember(&call, kind, timestamp), Body::Call(call))
     }
 
@@ -192,7 +194,7 @@ impl Calls {
             let cwd = report.cwd.text().map(|path| path.trim_start_matches("file://").to_owned());
             ("exec_command", tools::command(report.command, cwd).unwrap_or(Request::Unknown))
         };
-        let call = Call { id: report.call().to_owned(), tool: tool.to_owned(), request };
+        let call = Call::new(report.call(), tool, request);
         let identity = self.remember(&call, Kind::Other, timestamp);
         out.emit_once(identity, author, Body::Call(call));
         let (author, news) = reported_news(report.call(), status, report.aggregated_output.prose());

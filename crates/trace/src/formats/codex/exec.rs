@@ -62,7 +62,7 @@ impl Exec {
             };
         };
         let is_delegation = request == Request::Delegate;
-        let call = Call { id: id.to_owned(), tool, request };
+        let call = Call { arguments: item.arguments.json(), ..Call::new(id, tool, request) };
         let identity = Identity::of((self.turn, &call));
         out.emit_once(identity, Author::Agent, Body::Call(call));
         if !is_complete {

@@ -194,11 +194,7 @@ impl Rollout {
                 Identity { across_files: Some(key(command)), ..identity(timestamp, command) };
             let request = Request::Shell { command: command.to_owned(), directory: None };
             let result = CallResult::new(&id, status, output);
-            out.emit_once(
-                identity,
-                Author::Human,
-                Body::Call(Call { id, tool: "shell".into(), request }),
-            );
+            out.emit_once(identity, Author::Human, Body::Call(Call::new(id, "shell", request)));
             out.emit_news(identity, Author::Tool, Body::Result(result));
         }
         parts.retain(|part| !user_text::is_from_harness(part));

@@ -29,7 +29,7 @@ pub fn run(_: &Arguments) -> anyhow::Result<Exit> {
     let batch = judge("boastful.jsonl", sessions::boastful(), &policy, now, Verdict::Fail)?;
 
     let key = signing::fresh_key()?;
-    let rules_run = &vouchsafe_rules::rules_run();
+    let rules_run = &vouchsafe_rules::rules_run(&policy);
     let evidence = runs::seal(
         &Judged { runs: &batch.runs, unreadable: 0, policy: &policy, rules_run, now },
         &key,
@@ -68,6 +68,7 @@ fn judge(
         detector,
         extent: Extent::Session,
         digest: true,
+        timeline: false,
         lengths: None,
         progress: &|_| {},
     };
