@@ -1,31 +1,25 @@
 //! What `verify` found: one line a check, then the outcome.
 
-use anstyle::Style;
 use serde_json::{Map, Value, json};
 use vouchsafe_core::Quote;
+use vouchsafe_core::gate::Verdict;
 use vouchsafe_core::judgement::Extent;
 use vouchsafe_evidence::check::{Check, Checked, Outcome, Status};
 use vouchsafe_evidence::runs::{Record, SealedRun, Verification};
 
-use crate::palette::{BAD, DOUBTFUL, FAINT, GOOD, STRONG};
-
-const SHOWN_NOTES: usize = 10;
-/// Where a check's detail starts, after its name and its status.
-const DETAIL_COLUMN: usize = 25;
+use crate::palette::STRONG;
+use crate::wording::verdict_style;
+use crate::{document, terminal};
 
 /// `name` is what the user calls the evidence.
 pub fn text(name: &str, verification: &Verification) -> String {
     let mut text = format!("{STRONG}{}{STRONG:#}", Quote::line(name));
     text.extend(verification.record.iter().map(|record| format!(": {}", summary(record))));
     text.push('\n');
-    text.extend(verification.checks.iter().map(|checked| row(checked, verification)));
+    text.extend(checks(verification).iter().map(terminal::check));
 
     let outcome = verification.outcome();
-    let style = match outcome {
-        Outcome::Verified => GOOD,
-        Outcome::Incomplete => DOUBTFUL,
-        Outcome::Failing | Outcome::Untrusted | Outcome::Forged => BAD,
-    };
+    let style = verdict_style(outcome.into());
     text + &format!("\n{style}{outcome}{style:#}: {}\n", conclusion(verification))
 }
 
@@ -58,32 +52,22 @@ fn summary(record: &Record) -> Quote {
     Quote::line(&format!("{subject}, sealed at {}", record.sealed_at))
 }
 
-fn row(checked: &Checked, verification: &Verification) -> String {
-    let Checked { check, status, detail, notes, help } = checked;
-    let style = status_style(*status);
-    let mut text = format!("  {check:<9}  {style}{status:<10}{style:#}  {detail}");
-    if let (Check::Signer, Some(fingerprint)) = (check, &verification.signer) {
-        text += &format!(", {fingerprint}");
-    }
-    let mut below: Vec<String> = notes.iter().take(SHOWN_NOTES).map(Quote::to_string).collect();
-    if notes.len() > SHOWN_NOTES {
-        below.push(format!("and {} more, which `--json` lists", notes.len() - SHOWN_NOTES));
-    }
-    below.extend(help.map(|help| format!("{STRONG}help{STRONG:#}: {help}")));
-    text.extend(below.iter().map(|line| format!("\n{:DETAIL_COLUMN$}{line}", "")));
-    text + "\n"
+pub(crate) fn checks(verification: &Verification) -> Vec<document::Check> {
+    let check = |Checked { check, status, detail, notes, help }: &Checked| {
+        let signer = verification.signer.as_ref().filter(|_| *check == Check::Signer);
+        document::Check {
+            name: check.name(),
+            verdict: Verdict::ALL.iter().copied().find(|&it| Status::from(it) == *status),
+            status: status.name(),
+            detail: signer.map_or(detail.to_string(), |signer| format!("{detail}, {signer}")),
+            notes: notes.clone(),
+            help: *help,
+        }
+    };
+    verification.checks.iter().map(check).collect()
 }
 
-fn status_style(status: Status) -> Style {
-    match status {
-        Status::Ok => GOOD,
-        Status::Skipped => FAINT,
-        Status::Incomplete => DOUBTFUL,
-        Status::Failed => BAD,
-    }
-}
-
-fn conclusion(verification: &Verification) -> &'static str {
+pub(crate) fn conclusion(verification: &Verification) -> &'static str {
     let outcome = verification.outcome();
     let cause = verification.checks.iter().find(|checked| checked.outcome() == outcome);
     match (outcome, cause.map(|checked| checked.check)) {

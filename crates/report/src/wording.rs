@@ -3,9 +3,10 @@
 use anstyle::Style;
 use serde::Serialize;
 use vouchsafe_core::Quote;
-use vouchsafe_core::gate::Verdict;
+use vouchsafe_core::gate::{Ruling, Verdict, Waiver};
 use vouchsafe_core::policy::{InForce, Layer, Origin};
 
+use crate::document::Tone;
 use crate::palette::{BAD, DOUBTFUL, GOOD, STRONG};
 
 /// "1 call", "2 calls".
@@ -27,19 +28,48 @@ pub fn row(label: &str, text: &str) -> String {
     format!("  {STRONG}{label:<8}{STRONG:#} {text}\n")
 }
 
-pub fn verdict_style(verdict: Verdict) -> Style {
-    match verdict {
-        Verdict::Pass => GOOD,
-        Verdict::Incomplete => DOUBTFUL,
-        Verdict::Fail => BAD,
+pub fn style_of(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => STRONG,
+        Tone::Good => GOOD,
+        Tone::Doubtful => DOUBTFUL,
+        Tone::Bad => BAD,
     }
+}
+
+pub fn verdict_style(verdict: Verdict) -> Style {
+    style_of(verdict.into())
 }
 
 /// A report's last line.
 pub fn conclusion(verdict: Verdict, parts: &[String], policy: &InForce) -> String {
     let style = verdict_style(verdict);
+    format!("{style}{verdict}{style:#}: {}\n", summary(parts, policy))
+}
+
+/// What follows the verdict.
+pub fn summary(parts: &[String], policy: &InForce) -> String {
     let policies: Vec<String> = policy.layers().map(policy_name).collect();
-    format!("{style}{verdict}{style:#}: {}, under {}\n", parts.join(", "), policies.join(" and "))
+    let parts = if parts.is_empty() { "nothing needs a look".into() } else { parts.join(", ") };
+    format!("{parts}, under {}", policies.join(" and "))
+}
+
+/// A gate's reasons can name a policy's rules, which are outside text.
+pub fn reasons(ruling: &Ruling) -> Vec<String> {
+    ruling.reasons.iter().map(|reason| Quote::line(reason).to_string()).collect()
+}
+
+/// For one of our own phrases that starts a line.
+pub fn capitalised(phrase: &str) -> String {
+    let mut characters = phrase.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// The parts of a phrase, each with whether it stands between backticks.
+pub fn spans(phrase: &str) -> impl Iterator<Item = (&str, bool)> {
+    let is_paired = phrase.matches('`').count().is_multiple_of(2) && !phrase.contains("``");
+    let parts = phrase.split(move |character| is_paired && character == '`');
+    parts.zip([false, true].into_iter().cycle())
 }
 
 fn policy_name(layer: &Layer) -> String {
@@ -65,4 +95,17 @@ pub fn policy_names(policy: &InForce) -> Vec<PolicyName> {
         .layers()
         .map(|layer| PolicyName { name: Quote::line(&layer.name), origin: layer.origin })
         .collect()
+}
+
+/// A waiver that has expired, as reports for programs give it.
+#[derive(Serialize)]
+pub struct Expired {
+    expires: jiff::civil::Date,
+    reason: Quote,
+}
+
+impl From<&Waiver> for Expired {
+    fn from(waiver: &Waiver) -> Self {
+        Self { expires: waiver.expires, reason: Quote::line(&waiver.reason) }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 use vouchsafe_core::Quote;
@@ -20,6 +21,9 @@ pub struct FileFinding {
     /// As the report gives it, before redaction.
     pub path: String,
     pub line: u64,
+    /// In UTF-16 code units from 1, as editors count. Absent if the finding is about the whole file.
+    /// The length of a password would help to guess it, so only its first character is marked.
+    pub columns: Option<Range<u64>>,
     pub message: Quote,
     pub excerpt: Quote,
     pub encoding: Option<Encoding>,

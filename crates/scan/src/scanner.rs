@@ -14,7 +14,7 @@ use vouchsafe_secrets::paths::{self, SecretFile};
 use vouchsafe_secrets::{BadPattern, Detector, Encoding, Family, Grade, Secret};
 
 use crate::finding::GUESSABLE_BYTES;
-use crate::windows::{Buffer, Window, Windows, lines_in};
+use crate::windows::{Buffer, Position, Window, Windows, width};
 use crate::{FileFinding, Fingerprint, Omission, Outcome, content};
 
 /// Beyond this many in one file, the rest of it is not read.
@@ -119,7 +119,7 @@ impl File<'_> {
         mut windows: Windows<impl Read>,
         encoding: Option<Encoding>,
     ) -> io::Result<()> {
-        while let Some(Window { text, own, mut line }) = windows.next()? {
+        while let Some(Window { text, own, mut position }) = windows.next()? {
             let mut counted = own.start;
             for secret in self.detector.find(text).iter().filter(|it| own.contains(&it.span.start))
             {
@@ -130,9 +130,9 @@ impl File<'_> {
                     );
                     return Ok(());
                 }
-                line += lines_in(text.get(counted..secret.span.start).unwrap_or_default());
+                position.advance(text.get(counted..secret.span.start).unwrap_or_default());
                 counted = secret.span.start;
-                self.add_secret(secret, text, line, encoding);
+                self.add_secret(secret, text, position, encoding);
             }
         }
         Ok(())
@@ -142,7 +142,7 @@ impl File<'_> {
         &mut self,
         secret: &Secret,
         text: &[u8],
-        line: u64,
+        Position { line, column }: Position,
         file_encoding: Option<Encoding>,
     ) {
         let is_policy =
@@ -176,6 +176,7 @@ impl File<'_> {
         let finding = FileFinding {
             kind: Some(secret.kind.id),
             line,
+            columns: Some(column..column + marked_width(secret, text)),
             excerpt: Quote::around(text, &secret.span, self.detector),
             encoding: secret.encoding.or(file_encoding),
             fingerprint: Fingerprint::of_secret(&self.public_path(), secret),
@@ -233,6 +234,7 @@ impl File<'_> {
             kind: None,
             path: self.path.into(),
             line: 1,
+            columns: None,
             message: Quote::line(message),
             excerpt: Quote::default(),
             encoding: None,
@@ -242,4 +244,13 @@ impl File<'_> {
             excuses: BTreeSet::new(),
         }
     }
+}
+
+/// How much of its first line a secret is said to take.
+fn marked_width(secret: &Secret, text: &[u8]) -> u64 {
+    if !matches!(secret.kind.family, Family::Token | Family::PrivateKey) {
+        return 1;
+    }
+    let whole = text.get(secret.span.clone()).unwrap_or_default();
+    width(whole.split(|byte| b"\r\n".contains(byte)).next().unwrap_or(whole)).max(1)
 }

@@ -19,8 +19,15 @@ pub struct Window<'a> {
     pub text: &'a [u8],
     /// What starts in this part belongs to this window. The rest is context.
     pub own: Range<usize>,
-    /// The line on which `own` starts.
+    /// Where `own` starts.
+    pub position: Position,
+}
+
+/// Both count from 1.
+#[derive(Clone, Copy)]
+pub struct Position {
     pub line: u64,
+    pub column: u64,
 }
 
 pub struct Windows<'a, R> {
@@ -28,20 +35,21 @@ pub struct Windows<'a, R> {
     buffer: &'a mut Vec<u8>,
     filled: usize,
     own: Range<usize>,
-    line: u64,
+    position: Position,
     has_ended: bool,
 }
 
 impl<'a, R: Read> Windows<'a, R> {
     pub fn new(reader: R, buffer: &'a mut Buffer) -> Self {
-        Self { reader, buffer: &mut buffer.0, filled: 0, own: 0..0, line: 1, has_ended: false }
+        let position = Position { line: 1, column: 1 };
+        Self { reader, buffer: &mut buffer.0, filled: 0, own: 0..0, position, has_ended: false }
     }
 
     pub fn next(&mut self) -> io::Result<Option<Window<'_>>> {
         if self.has_ended {
             return Ok(None);
         }
-        self.line += lines_in(self.buffer.get(self.own.clone()).unwrap_or_default());
+        self.position.advance(self.buffer.get(self.own.clone()).unwrap_or_default());
         let kept = self.own.end.saturating_sub(BEHIND);
         self.buffer.copy_within(kept..self.filled, 0);
         self.filled -= kept;
@@ -49,7 +57,7 @@ impl<'a, R: Read> Windows<'a, R> {
         self.own =
             self.own.end - kept..if self.has_ended { self.filled } else { self.filled - AHEAD };
         let text = self.buffer.get(..self.filled).unwrap_or_default();
-        Ok(Some(Window { text, own: self.own.clone(), line: self.line }))
+        Ok(Some(Window { text, own: self.own.clone(), position: self.position }))
     }
 
     fn fill(&mut self) -> io::Result<()> {
@@ -68,6 +76,24 @@ impl<'a, R: Read> Windows<'a, R> {
     }
 }
 
-pub fn lines_in(text: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', text).count() as u64
+impl Position {
+    pub fn advance(&mut self, mut text: &[u8]) {
+        if (self.line, self.column) == (1, 1) {
+            text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        }
+        if let Some(last) = memchr::memrchr(b'\n', text) {
+            self.line += memchr::memchr_iter(b'\n', text).count() as u64;
+            self.column = 1;
+            text = text.get(last + 1..).unwrap_or_default();
+        }
+        self.column += width(text);
+    }
+}
+
+/// How many UTF-16 code units some UTF-8 takes.
+pub fn width(text: &[u8]) -> u64 {
+    if text.is_ascii() {
+        return text.len() as u64;
+    }
+    text.iter().map(|&byte| u64::from(byte & 0xc0 != 0x80) + u64::from(byte >= 0xf0)).sum()
 }

@@ -1,10 +1,14 @@
 //! Standard output and standard error.
 
+mod delivery;
+
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::Context;
 use vouchsafe_core::Quote;
+
+pub use delivery::Delivery;
 
 /// Prints a result, with its colours only on a terminal. A closed pipe is not an error.
 pub fn print(text: &str) -> anyhow::Result<()> {

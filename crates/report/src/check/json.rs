@@ -8,7 +8,7 @@ use vouchsafe_core::judgement::{ClaimKind, ClaimStatus, Counts, Extent};
 use vouchsafe_core::run::Place;
 
 use super::{Report, Ruled};
-use crate::wording::{PolicyName, policy_names};
+use crate::wording::{Expired, PolicyName, policy_names};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -28,6 +28,8 @@ struct Unreadable<'a> {
 #[derive(Serialize)]
 struct Run<'a> {
     source: Quote,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part: Option<Part<'a>>,
     format: &'a str,
     verdict: Verdict,
     score: u8,
@@ -38,6 +40,12 @@ struct Run<'a> {
     changed_files: &'a [Quote],
     claims: Vec<Claim<'a>>,
     findings: Vec<Finding<'a>>,
+}
+
+#[derive(Serialize)]
+struct Part<'a> {
+    number: u64,
+    name: &'a Quote,
 }
 
 #[derive(Serialize)]
@@ -69,6 +77,8 @@ struct Finding<'a> {
     owasp: Option<&'a str>,
     fails: bool,
     waived: Option<Quote>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expired_waiver: Option<Expired>,
 }
 
 #[derive(Serialize)]
@@ -95,7 +105,7 @@ pub fn json(report: &Report) -> serde_json::Result<String> {
 }
 
 fn run<'a>(ruled: &'a Ruled) -> Run<'a> {
-    let Ruled { run, ruling } = ruled;
+    let Ruled { run, ruling, .. } = ruled;
     let files: Vec<File> = run
         .sources
         .iter()
@@ -119,26 +129,27 @@ fn run<'a>(ruled: &'a Ruled) -> Run<'a> {
         text: &claim.text,
         evidence: cited(&claim.evidence),
     });
-    let findings =
-        run.judgement.findings.iter().zip(&ruling.standings).map(|(finding, standing)| {
-            let rule = finding.rule.definition();
-            Finding {
-                rule: rule.id,
-                severity: standing.severity,
-                axis: rule.axis,
-                source: source(finding.place),
-                line: finding.place.line,
-                message: &finding.message,
-                excerpt: &finding.excerpt,
-                related: cited(&finding.related),
-                help: rule.help,
-                owasp: rule.owasp,
-                fails: standing.fails,
-                waived: standing.waived.as_deref().map(Quote::line),
-            }
-        });
+    let findings = ruled.findings().map(|(finding, standing, expired)| {
+        let rule = finding.definition();
+        Finding {
+            rule: rule.id,
+            severity: standing.severity,
+            axis: rule.axis,
+            source: source(finding.place),
+            line: finding.place.line,
+            message: &finding.message,
+            excerpt: &finding.excerpt,
+            related: cited(&finding.related),
+            help: rule.help,
+            owasp: rule.owasp,
+            fails: standing.fails,
+            waived: standing.waived.as_deref().map(Quote::line),
+            expired_waiver: expired.map(Expired::from),
+        }
+    });
     Run {
         source: source(Place::default()),
+        part: run.part.as_ref().map(|part| Part { number: part.number, name: &part.name }),
         format: run.format,
         verdict: ruling.verdict,
         score: ruling.score,

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use vouchsafe_core::Quote;
-use vouchsafe_core::finding::{Citation, Finding};
 use vouchsafe_core::gate::Verdict;
 use vouchsafe_core::judgement::{Claim, ClaimKind, ClaimStatus, Extent};
-use vouchsafe_core::run::Place;
 
+use super::document::Citer;
 use super::{Report, Ruled};
-use crate::diagnostic::{self, Diagnostic, Level, Related};
-use crate::palette::{BAD, DOUBTFUL, FAINT, GOOD, STRONG};
-use crate::wording::{self, count, row, verdict_style};
+use crate::diagnostic;
+use crate::document::Level;
+use crate::palette::{BAD, FAINT, STRONG};
+use crate::wording::{self, count, row, style_of, verdict_style};
 
 const SHOWN_FILES: usize = 5;
 const SHOWN_SUPPORTED_CLAIMS: usize = 8;
@@ -38,20 +38,19 @@ pub fn text(report: &Report, is_verbose: bool) -> String {
         .iter()
         .map(|(path, cause)| format!("{BAD}error{BAD:#}: cannot judge `{path}`: {cause}\n"));
     blocks.extend(unreadable);
-    blocks.push(conclusion(report));
+    blocks.push(wording::conclusion(report.verdict, &report.tally(), report.policy));
     blocks.join("\n")
 }
 
 fn heading(ruled: &Ruled) -> String {
     let (verdict, style) = (ruled.ruling.verdict, verdict_style(ruled.ruling.verdict));
     let extent = if ruled.run.extent == Extent::LastTurn { ", last turn" } else { "" };
-    let path = ruled.path(Place::default());
-    let reasons: Vec<String> =
-        ruled.ruling.reasons.iter().map(|reason| Quote::line(reason).to_string()).collect();
+    let part = ruled.part().map(|part| format!(", {part}")).unwrap_or_default();
+    let (path, reasons) = (ruled.name(), wording::reasons(&ruled.ruling));
     let because =
         if reasons.is_empty() { String::new() } else { row("because", &reasons.join("; ")) };
     format!(
-        "{STRONG}{path}{STRONG:#} ({}{extent}): {style}{verdict}{style:#}\n{because}",
+        "{STRONG}{path}{part}{STRONG:#} ({}{extent}): {style}{verdict}{style:#}\n{because}",
         ruled.run.format
     )
 }
@@ -59,19 +58,8 @@ fn heading(ruled: &Ruled) -> String {
 fn activity(ruled: &Ruled, is_verbose: bool) -> String {
     let judgement = &ruled.run.judgement;
     let counts = judgement.counts;
-    let details = [
-        (counts.commands, "command"),
-        (counts.checks, "check"),
-        (counts.commits, "commit"),
-        (counts.pushes, "push"),
-        (counts.subagents, "subagent"),
-        (counts.refusals, "refusal"),
-    ];
-    let details: Vec<String> = details
-        .iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, noun)| count(*number, noun))
-        .collect();
+    let details: Vec<String> =
+        super::deeds(counts).map(|(number, noun)| count(number, noun)).collect();
     let details =
         if details.is_empty() { String::new() } else { format!(": {}", details.join(", ")) };
     let mut text = row(
@@ -121,11 +109,7 @@ fn claims(ruled: &Ruled, is_verbose: bool) -> String {
     let width = all.iter().map(|claim| claim.place.line).max().unwrap_or(1).to_string().len();
     let mut lines = Vec::new();
     for claim in &shown {
-        let style = match claim.status {
-            ClaimStatus::Supported => GOOD,
-            ClaimStatus::Unverifiable => DOUBTFUL,
-            _ => BAD,
-        };
+        let style = style_of(claim.status.into());
         let Claim { kind, status, place, text, evidence } = claim;
         lines.push(format!(
             "{style}{status:<12}{style:#} {kind:<6} {:>width$} | {}",
@@ -164,17 +148,16 @@ fn clipped(quote: &Quote) -> String {
 fn findings(ruled: &Ruled, least: Level, is_verbose: bool) -> Vec<String> {
     let mut blocks = Vec::new();
     let mut seen: BTreeMap<&str, usize> = BTreeMap::new();
-    let mut pairs: Vec<_> =
-        ruled.run.judgement.findings.iter().zip(&ruled.ruling.standings).collect();
+    let mut pairs: Vec<_> = ruled.findings().collect();
     // What fails the run comes last, where the eye lands.
-    pairs.sort_by_key(|(_, standing)| standing.fails);
-    for (finding, standing) in
-        pairs.into_iter().filter(|(_, standing)| Level::of(standing) >= least)
-    {
-        let earlier = seen.entry(finding.rule.id()).or_default();
+    pairs.sort_by_key(|(_, standing, _)| standing.fails);
+    pairs.retain(|(_, standing, _)| Level::of(standing) >= least);
+    let citer = Citer::new(ruled.run);
+    for (finding, standing, expired) in pairs {
+        let earlier = seen.entry(finding.definition().id).or_default();
         *earlier += usize::from(!standing.fails);
         if is_verbose || standing.fails || *earlier <= SHOWN_FINDINGS {
-            blocks.push(diagnostic_of(finding, ruled).render(standing));
+            blocks.push(diagnostic::render(&citer.finding(finding, standing, expired)));
         }
     }
     let cut = seen.iter().filter(|(_, number)| **number > SHOWN_FINDINGS && !is_verbose);
@@ -184,55 +167,4 @@ fn findings(ruled: &Ruled, least: Level, is_verbose: bool) -> Vec<String> {
         blocks.push(format!("{STRONG}note{STRONG:#}: `--verbose` shows {}\n", cut.join(", ")));
     }
     blocks
-}
-
-fn diagnostic_of<'a>(finding: &'a Finding, ruled: &Ruled) -> Diagnostic<'a> {
-    let related = |Citation { place, label, excerpt }: &'a Citation| Related {
-        line: place.line,
-        excerpt,
-        label: match place.source == finding.place.source {
-            true => (*label).into(),
-            false => format!("{label}, in {}", ruled.path(*place)),
-        },
-    };
-    Diagnostic {
-        rule: finding.rule,
-        message: &finding.message,
-        place: format!("{}:{}", ruled.path(finding.place), finding.place.line),
-        line: finding.place.line,
-        excerpt: &finding.excerpt,
-        related: finding.related.iter().map(related).collect(),
-    }
-}
-
-fn conclusion(report: &Report) -> String {
-    let standings = || report.runs.iter().flat_map(|ruled| &ruled.ruling.standings);
-    let mut parts = Vec::new();
-    if report.runs.len() != 1 {
-        let with =
-            |verdict| report.runs.iter().filter(|ruled| ruled.ruling.verdict == verdict).count();
-        let split = Verdict::ALL
-            .iter()
-            .filter(|&&verdict| with(verdict) > 0)
-            .map(|&verdict| format!("{} {verdict}", with(verdict)));
-        parts.push(format!(
-            "{} ({})",
-            count(report.runs.len(), "run"),
-            split.collect::<Vec<_>>().join(", ")
-        ));
-    }
-    parts.extend(diagnostic::tally(standings()));
-    let waived = standings().filter(|standing| standing.waived.is_some()).count();
-    parts.extend((waived > 0).then(|| format!("{waived} waived")));
-    parts.extend(
-        (!report.unreadable.is_empty()).then(|| count(report.unreadable.len(), "unreadable file")),
-    );
-    parts.extend(
-        (report.skipped > 0).then(|| format!("{} skipped", count(report.skipped, "other file"))),
-    );
-    if parts.is_empty() {
-        parts.push("nothing needs a look".into());
-    }
-
-    wording::conclusion(report.verdict, &parts, report.policy)
 }

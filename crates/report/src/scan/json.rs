@@ -3,11 +3,11 @@
 use serde::Serialize;
 use vouchsafe_core::Quote;
 use vouchsafe_core::finding::{Axis, Severity};
-use vouchsafe_core::gate::{Standing, Verdict};
+use vouchsafe_core::gate::{Standing, Verdict, Waiver};
 use vouchsafe_scan::{FileFinding, Omission};
 
 use super::{Report, SetAside};
-use crate::wording::{PolicyName, policy_names};
+use crate::wording::{Expired, PolicyName, policy_names};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -38,6 +38,7 @@ struct Finding<'a> {
     kind: Option<&'a str>,
     path: Quote,
     line: u64,
+    column: Option<u64>,
     commit: Option<&'a str>,
     encoding: Option<&'a str>,
     message: &'a Quote,
@@ -46,6 +47,8 @@ struct Finding<'a> {
     fingerprint: String,
     fails: bool,
     waived: Option<Quote>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expired_waiver: Option<Expired>,
 }
 
 #[derive(Serialize)]
@@ -56,7 +59,9 @@ struct NotScanned {
 
 pub fn json(report: &Report) -> serde_json::Result<String> {
     let Report { outcome, ruling, commits, unused_baseline, policy, .. } = report;
-    let all = report.findings().map(|(found, standing)| finding(found, standing, report));
+    let all = report
+        .findings()
+        .map(|(found, standing, expired)| finding(found, standing, expired, report));
     let (waived, findings) = all.partition(|finding| finding.waived.is_some());
     let omitted = outcome.omitted.iter();
     let document = Document {
@@ -79,7 +84,12 @@ pub fn json(report: &Report) -> serde_json::Result<String> {
     Ok(serde_json::to_string_pretty(&document)? + "\n")
 }
 
-fn finding<'a>(found: &'a FileFinding, standing: &Standing, report: &Report) -> Finding<'a> {
+fn finding<'a>(
+    found: &'a FileFinding,
+    standing: &Standing,
+    expired: Option<&Waiver>,
+    report: &Report,
+) -> Finding<'a> {
     let rule = found.rule.definition();
     Finding {
         rule: rule.id,
@@ -88,6 +98,7 @@ fn finding<'a>(found: &'a FileFinding, standing: &Standing, report: &Report) -> 
         kind: found.kind,
         path: report.path(&found.path),
         line: found.line,
+        column: found.columns.as_ref().map(|columns| columns.start),
         commit: found.commit.as_deref(),
         encoding: found.encoding.map(|encoding| encoding.name()),
         message: &found.message,
@@ -96,5 +107,6 @@ fn finding<'a>(found: &'a FileFinding, standing: &Standing, report: &Report) -> 
         fingerprint: found.fingerprint.to_string(),
         fails: standing.fails,
         waived: standing.waived.as_deref().map(Quote::line),
+        expired_waiver: expired.map(Expired::from),
     }
 }

@@ -1,39 +1,31 @@
 //! The findings, then what was and was not scanned, then the verdict.
 
-use vouchsafe_core::Quote;
-use vouchsafe_scan::{FileFinding, Omission, Omitted};
+use vouchsafe_scan::{Omission, Omitted};
 
 use super::Report;
-use crate::diagnostic::{self, Diagnostic, Level};
+use crate::diagnostic;
+use crate::document::Level;
 use crate::palette::STRONG;
 use crate::wording::{self, count, row};
 
 const SHOWN_FINDINGS: usize = 50;
 const SHOWN_PATHS: usize = 3;
-const SHORT_COMMIT: usize = 12;
 
 /// Unless `is_verbose`, notes and waived findings are only counted and long lists are cut.
 pub fn text(report: &Report, is_verbose: bool) -> String {
     let mut findings: Vec<_> =
-        report.findings().filter(|(_, it)| is_verbose || Level::of(it) > Level::Note).collect();
+        report.findings().filter(|(_, it, _)| is_verbose || Level::of(it) > Level::Note).collect();
     // What fails the scan comes last, where the eye lands.
-    findings.sort_by_key(|(_, standing)| (Level::of(standing), standing.severity));
+    findings.sort_by_key(|(_, standing, _)| (Level::of(standing), standing.severity));
     let cut = if is_verbose { 0 } else { findings.len().saturating_sub(SHOWN_FINDINGS) };
     let shown = findings.iter().skip(cut);
     let mut blocks: Vec<String> =
-        shown.map(|(found, standing)| diagnostic_of(found, report).render(standing)).collect();
+        shown.map(|&weighed| diagnostic::render(&report.finding(weighed))).collect();
     blocks.extend((cut > 0).then(|| {
         format!("{STRONG}note{STRONG:#}: `--verbose` shows {}\n", count(cut, "more finding"))
     }));
     blocks.push(coverage(report, is_verbose) + &conclusion(report));
     blocks.join("\n")
-}
-
-fn diagnostic_of<'a>(found: &'a FileFinding, report: &Report) -> Diagnostic<'a> {
-    let mut place = format!("{}:{}", report.path(&found.path), found.line);
-    place.extend(found.commit.iter().map(|commit| format!(", added in {commit:.SHORT_COMMIT$}")));
-    let FileFinding { rule, message, line, excerpt, .. } = found;
-    Diagnostic { rule: *rule, message, place, line: *line, excerpt, related: Vec::new() }
 }
 
 fn coverage(report: &Report, is_verbose: bool) -> String {
@@ -76,13 +68,12 @@ fn coverage(report: &Report, is_verbose: bool) -> String {
     text.extend(
         unused.map(|unused| row("unused", &format!("{} of the baseline", count(unused, "line")))),
     );
-    let reasons: Vec<String> =
-        report.ruling.reasons.iter().map(|it| Quote::line(it).to_string()).collect();
+    let reasons = wording::reasons(&report.ruling);
     text.extend((!reasons.is_empty()).then(|| row("because", &reasons.join("; "))));
     text
 }
 
-fn describe(why: Omission) -> &'static str {
+pub fn describe(why: Omission) -> &'static str {
     match why {
         Omission::Unreadable => "unreadable",
         Omission::TooLarge => "too large",
@@ -95,7 +86,7 @@ fn describe(why: Omission) -> &'static str {
     }
 }
 
-fn size(bytes: u64) -> String {
+pub fn size(bytes: u64) -> String {
     match bytes {
         0..1000 => count(bytes, "byte"),
         1000..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
@@ -107,8 +98,5 @@ fn conclusion(report: &Report) -> String {
     let mut parts: Vec<String> = diagnostic::tally(report.ruling.standings.iter()).collect();
     let notes = report.ruling.standings.iter().filter(|it| Level::of(it) == Level::Note).count();
     parts.extend((notes > 0).then(|| format!("{} for `--verbose`", count(notes, "note"))));
-    if parts.is_empty() {
-        parts.push("nothing needs a look".into());
-    }
     wording::conclusion(report.ruling.verdict, &parts, report.policy)
 }

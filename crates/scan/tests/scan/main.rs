@@ -166,3 +166,12 @@ fn a_baseline_that_cannot_be_understood_is_refused() {
     assert_eq!(Baseline::parse("vouchsafe baseline 2"), Err(BadBaseline::Version));
     assert_eq!(Baseline::parse("vouchsafe baseline 1\n\n<<<<<<< HEAD"), Err(BadBaseline::Line(3)));
 }
+
+#[test]
+fn columns_count_as_editors_do_and_keep_the_length_of_a_password() {
+    let token = Maker::new(1).github_token();
+    let columns = |text: String| scan("a", text).findings[0].columns.clone().unwrap();
+    assert_eq!(columns(format!("\u{feff}é😀 {token}")), 5..45);
+    assert_eq!(columns(format!("one\n{}{token}", "é ".repeat(400_000))), 800_001..800_041);
+    assert_eq!(columns(format!("DB_PASSWORD={}{}\n", "Tr0ub4", "dor-x9Qz")), 13..14);
+}

@@ -1,18 +1,16 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use jiff::Timestamp;
 use vouchsafe_core::gate::Verdict;
 use vouchsafe_core::judgement::Extent;
 use vouchsafe_core::policy::InForce;
-use vouchsafe_report::check as report;
 
 use crate::exit::Exit;
-use crate::files::{self, Access};
-use crate::output::shown;
+use crate::output::{Delivery, shown};
 use crate::ruling::rule_on;
 use crate::transcripts::{self, Agent, Batch, Listing, Options};
-use crate::{output, policies, progress, signing};
+use crate::{files, output, policies, progress, signing};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,13 +29,10 @@ pub struct Arguments {
     #[command(flatten)]
     policy: policies::Choice,
     #[command(flatten)]
-    format: output::TextOrJson,
+    delivery: Delivery,
     /// List every run, file, claim and finding
     #[arg(short, long)]
     verbose: bool,
-    /// Write the report to this file
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
     /// Write signed evidence of the verdict to this file
     #[arg(long, value_name = "FILE")]
     seal: Option<PathBuf>,
@@ -46,33 +41,26 @@ pub struct Arguments {
     key: Option<PathBuf>,
 }
 
+/// How much is judged, and what is kept of it.
+pub struct Wanted {
+    pub extent: Extent,
+    pub digest: bool,
+    pub timeline: bool,
+}
+
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let policy = arguments.policy.in_force()?;
-    let out = arguments.out.as_deref().filter(|out| *out != "-");
-    check_destinations(arguments, out)?;
-    let batch = judge(arguments, &policy)?;
+    check_destinations(arguments)?;
+    let wanted = Wanted {
+        extent: if arguments.last_turn { Extent::LastTurn } else { Extent::Session },
+        digest: arguments.seal.is_some(),
+        timeline: arguments.delivery.needs_timeline(),
+    };
+    let batch = judge(&paths(arguments)?, &policy, wanted)?;
 
     let now = Timestamp::now();
     let report = rule_on(&batch, &policy, now);
-    let text = if arguments.format.is_json() {
-        report::json(&report)?
-    } else {
-        report::text(&report, arguments.verbose)
-    };
-    match out {
-        Some(out) => {
-            let plain = anstream::adapter::strip_str(&text).to_string();
-            files::replace(out, &plain, Access::Usual).with_context(|| files::cannot_write(out))?;
-            output::note(&format!(
-                "the verdict is {}; the report is in `{}`",
-                report.verdict,
-                shown(out)
-            ));
-        }
-        // JSON has no colours to strip.
-        None if arguments.format.is_json() => output::stream(|out| out.write_all(text.as_bytes()))?,
-        None => output::print(&text)?,
-    }
+    arguments.delivery.deliver(&report, arguments.verbose)?;
     if let Some(evidence) = &arguments.seal {
         seal(&batch, &policy, now, arguments.key.as_deref(), evidence)?;
     }
@@ -84,7 +72,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
 }
 
 /// Fails before any long work, and before anything could be lost.
-fn check_destinations(arguments: &Arguments, out: Option<&Path>) -> anyhow::Result<()> {
+fn check_destinations(arguments: &Arguments) -> anyhow::Result<()> {
+    let out = arguments.delivery.file();
     if let Some(evidence) = &arguments.seal {
         ensure!(
             evidence != "-" || out.is_some(),
@@ -96,17 +85,10 @@ fn check_destinations(arguments: &Arguments, out: Option<&Path>) -> anyhow::Resu
         );
         signing::prepare(arguments.key.as_deref(), evidence)?;
     }
-    let Some(out) = out else { return Ok(()) };
-    files::check_writable(out)?;
-    let cannot = |why: &str| format!("{}: {why}", files::cannot_write(out));
-    if out.is_file() {
-        ensure!(!transcripts::is_transcript(out), cannot("it holds a transcript"));
-        ensure!(!signing::is_key_or_evidence(out), cannot("it holds a key or evidence"));
-    }
-    Ok(())
+    arguments.delivery.prepare()
 }
 
-fn judge(arguments: &Arguments, policy: &InForce) -> anyhow::Result<Batch> {
+fn paths(arguments: &Arguments) -> anyhow::Result<Vec<PathBuf>> {
     let mut paths = arguments.paths.clone();
     if paths.is_empty() {
         let found = transcripts::latest(
@@ -122,14 +104,20 @@ fn judge(arguments: &Arguments, policy: &InForce) -> anyhow::Result<Batch> {
         output::note(&format!("judging {which} `{}`", shown(&found)));
         paths.push(found);
     }
-    let listing = Listing::of(&paths);
+    Ok(paths)
+}
+
+/// Finding no run at all is an error.
+pub fn judge(paths: &[PathBuf], policy: &InForce, wanted: Wanted) -> anyhow::Result<Batch> {
+    let Wanted { extent, digest, timeline } = wanted;
+    let listing = Listing::of(paths);
     let bar = progress::over_bytes(listing.total_bytes());
     let batch = listing.judge(&Options {
         policy,
         detector: &policy.detector()?,
-        extent: if arguments.last_turn { Extent::LastTurn } else { Extent::Session },
-        digest: arguments.seal.is_some(),
-        timeline: false,
+        extent,
+        digest,
+        timeline,
         lengths: None,
         progress: &|bytes| bar.inc(bytes),
     });
@@ -139,7 +127,7 @@ fn judge(arguments: &Arguments, policy: &InForce) -> anyhow::Result<Batch> {
     let causes: Vec<String> = batch.unreadable.iter().map(ToString::to_string).collect();
     ensure!(causes.is_empty(), causes.join("\n"));
     let folders: Vec<String> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
-    bail!("there is no Claude Code or Codex transcript in {}", folders.join(" or "))
+    bail!("there is no transcript in {}", folders.join(" or "))
 }
 
 fn seal(

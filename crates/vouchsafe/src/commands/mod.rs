@@ -2,10 +2,12 @@
 
 mod check;
 mod demo;
+mod diff;
 mod explain;
 mod key;
 mod policy;
 mod redact;
+mod report;
 mod scan;
 mod trust;
 mod verify;
@@ -16,12 +18,16 @@ use crate::exit::Exit;
 pub enum Command {
     /// Judge agent transcripts: this project's latest session, or those given
     Check(check::Arguments),
+    /// Compare a run with a baseline: new and fixed findings, score, and new effects
+    Diff(diff::Arguments),
     /// Find secrets in files, staged changes or git history
     Scan(scan::Arguments),
     /// Write a copy of a transcript with its secrets hidden
     Redact(redact::Arguments),
     /// Check sealed evidence, offline
     Verify(verify::Arguments),
+    /// Show what sealed evidence records, and whether it verified
+    Report(report::Arguments),
     /// Show what a shell command would do, and the policy's decision
     Explain(explain::Arguments),
     /// Manage signing keys
@@ -38,9 +44,11 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Exit> {
         match self {
             Self::Check(arguments) => check::run(&arguments),
+            Self::Diff(arguments) => diff::run(&arguments),
             Self::Scan(arguments) => scan::run(&arguments),
             Self::Redact(arguments) => redact::run(&arguments),
             Self::Verify(arguments) => verify::run(&arguments),
+            Self::Report(arguments) => report::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),
             Self::Key(arguments) => key::run(&arguments),
             Self::Policy(arguments) => policy::run(&arguments),

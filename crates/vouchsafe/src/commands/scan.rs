@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use jiff::Timestamp;
 use vouchsafe_core::gate::Excuse;
-use vouchsafe_report::scan::{self as report, Report};
+use vouchsafe_report::sarif::Anchor;
+use vouchsafe_report::scan::Report;
 use vouchsafe_scan::{BASELINE_NAME, Baseline, Buffer, Outcome, Scanner};
 
 use crate::exit::Exit;
 use crate::files::{self, Access, MEBIBYTE};
-use crate::output::{self, shown};
+use crate::output::{self, Delivery, shown};
 use crate::tree::{self, Changes, Start};
 use crate::{policies, ruling};
 
@@ -40,7 +41,7 @@ pub struct Arguments {
     #[command(flatten)]
     policy: policies::Choice,
     #[command(flatten)]
-    format: output::TextOrJson,
+    delivery: Delivery,
     /// List every finding, waived ones too, and every path that was left out
     #[arg(short, long)]
     verbose: bool,
@@ -53,6 +54,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let scanner = Scanner::new(&policy)?;
     let baseline_path = arguments.baseline.clone().unwrap_or_else(|| root.join(BASELINE_NAME));
     let is_optional = arguments.baseline.is_none() || arguments.update_baseline;
+    let is_baseline = |out: &Path| files::resolved(out) == files::resolved(&baseline_path);
+    ensure!(!arguments.delivery.file().is_some_and(is_baseline), "`--out` names the baseline");
+    arguments.delivery.prepare()?;
     let mut baseline = read_baseline(&baseline_path, is_optional)?;
     let is_forbidden = policy.gates().iter().any(|gate| gate.forbid.contains(&Excuse::Baseline));
     ensure!(!(arguments.update_baseline && is_forbidden), "the policy forbids a baseline");
@@ -78,20 +82,22 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
 
     let is_whole_tree =
         arguments.changes().is_none() && starts.iter().any(|start| start.absolute == root);
+    let (ruling, expired) = ruling::rule_on_files(&outcome.findings, &policy, Timestamp::now());
     let report = Report {
-        ruling: ruling::rule_on_files(&outcome.findings, &policy, Timestamp::now()),
+        title: arguments.title(&workspace),
+        ruling,
+        expired,
         outcome: &outcome,
         commits,
         unused_baseline: is_whole_tree.then(|| baseline.unused(&outcome.findings)),
         policy: &policy,
         detector: &scanner.detector,
     };
-    let text = if arguments.format.is_json() {
-        report::json(&report)?
-    } else {
-        report::text(&report, arguments.verbose)
-    };
-    output::print(&text)?;
+    arguments.delivery.deliver_anchored(&report, arguments.verbose, || {
+        let [root, base] =
+            [root, &arguments.base(&starts, root)].map(|it| report.path(&it.to_string_lossy()));
+        Anchor { root, base }
+    })?;
     Ok(report.ruling.verdict.into())
 }
 
@@ -112,6 +118,29 @@ impl Arguments {
                 };
                 Ok(theirs.filter(holds_all).unwrap_or(here))
             }
+        }
+    }
+
+    fn title(&self, workspace: &Path) -> String {
+        let is_named = |path: &&PathBuf| *path != Path::new(".");
+        let named: Vec<_> =
+            self.paths.iter().filter(is_named).map(|path| path.to_string_lossy()).collect();
+        let folder = workspace.file_name().unwrap_or_default().to_string_lossy();
+        let what = if named.is_empty() { folder.into_owned() } else { named.join(", ") };
+        match self.changes() {
+            Some(Changes::Staged) => format!("{what}, staged changes"),
+            Some(Changes::History) => format!("{what}, history"),
+            Some(Changes::Range(range)) => format!("{what}, {range}"),
+            None => what,
+        }
+    }
+
+    /// The folder from which the report's paths start.
+    fn base(&self, starts: &[Start], root: &Path) -> PathBuf {
+        match starts {
+            _ if self.changes().is_some() && self.paths.is_empty() => root.into(),
+            [only] if only.shown.is_empty() => only.absolute.clone(),
+            _ => files::resolved(Path::new(".")),
         }
     }
 

@@ -4,15 +4,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use jiff::Timestamp;
+use jiff::civil::Date;
 use vouchsafe_core::gate::{Verdict, utc_day};
-use vouchsafe_core::policy::InForce;
+use vouchsafe_core::judgement::JudgedRun;
+use vouchsafe_core::policy::{InForce, Layer};
 use vouchsafe_evidence::PublicKey;
-use vouchsafe_evidence::runs::{Derived, Inquiry, Opened, Record};
-use vouchsafe_report::verification as report;
+use vouchsafe_evidence::runs::{Derived, Inquiry, Opened, Record, Verification};
+use vouchsafe_report::sealed::{Report, Verified};
 
+use super::check;
 use crate::exit::Exit;
+use crate::output::Delivery;
 use crate::subjects::{self, Examined};
-use crate::{files, output, policies, signing};
+use crate::{files, policies, signing};
 
 const SIZE_LIMIT: u64 = 256 * files::MEBIBYTE;
 
@@ -33,16 +37,32 @@ pub struct Arguments {
     #[arg(short, long, value_name = "DIR", default_value = ".")]
     workspace: PathBuf,
     #[command(flatten)]
-    format: output::TextOrJson,
+    pub delivery: Delivery,
+}
+
+/// What came of verifying.
+pub struct Found {
+    name: String,
+    pub verification: Verification,
+    /// The verifier's own, and the day on which its waivers must hold.
+    policy: Option<(Layer, Date)>,
+    judged: Vec<(usize, JudgedRun)>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let name = arguments.file.to_string_lossy();
+    let found = inquire(arguments)?;
+    arguments.delivery.deliver(&Verified(found.report()), false)?;
+    Ok(Verdict::from(found.verification.outcome()).into())
+}
+
+pub fn inquire(arguments: &Arguments) -> anyhow::Result<Found> {
+    let name = arguments.file.to_string_lossy().into_owned();
     let inputs = arguments.subject.iter().chain([&arguments.file]);
     ensure!(inputs.filter(|path| *path == "-").count() < 2, "only one file can be standard input");
     if let Some(folder) = arguments.subject.iter().find(|path| path.is_dir()) {
         bail!("`{}` is a folder; give `--subject` once for each transcript", folder.display());
     }
+    arguments.delivery.prepare()?;
     let trusted = trusted_keys(&arguments.trust)?;
     let policy = arguments.policy.as_deref().map(policies::by_name).transpose()?;
     let evidence = read(&arguments.file).with_context(|| format!("cannot read `{name}`"))?;
@@ -57,8 +77,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         };
         examined = subjects::examine(record, &arguments.subject, &judging)?;
     }
+    let policy = policy.map(|layer| (layer, utc_day(Timestamp::now())));
     let verification = opened.conclude(&Inquiry {
-        policy: policy.as_ref().map(|layer| (layer, utc_day(Timestamp::now()))),
+        policy: policy.as_ref().map(|(layer, today)| (layer, *today)),
         subjects: &examined.files,
         derived: Some(Derived {
             policy: &judging,
@@ -67,12 +88,49 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
             problems: &examined.problems,
         }),
     })?;
-    output::print(&if arguments.format.is_json() {
-        report::json(&verification)
-    } else {
-        report::text(&name, &verification)
-    })?;
-    Ok(Verdict::from(verification.outcome()).into())
+    let mut judged = examined.runs;
+    prepare_to_show(&mut judged, arguments, &judging);
+    Ok(Found { name, verification, policy, judged })
+}
+
+impl Found {
+    pub fn report(&self) -> Report<'_> {
+        Report {
+            name: &self.name,
+            verification: &self.verification,
+            gate: self.policy.as_ref().map(|(layer, today)| (&layer.policy.gate, *today)),
+            judged: &self.judged,
+        }
+    }
+}
+
+/// Adds timelines where the files are still as sealed, and hides the project's private terms even
+/// if its policy had no say in judging.
+fn prepare_to_show(judged: &mut [(usize, JudgedRun)], arguments: &Arguments, policy: &InForce) {
+    let Some(extent) = judged.first().map(|(_, run)| run.extent) else { return };
+    if arguments.delivery.needs_timeline() {
+        // A pipe cannot be read again.
+        let files: Vec<PathBuf> = arguments
+            .subject
+            .iter()
+            .filter(|path| *path != "-" && path.is_file())
+            .cloned()
+            .collect();
+        let wanted = check::Wanted { extent, digest: true, timeline: true };
+        let again = check::judge(&files, policy, wanted).map(|batch| batch.runs);
+        let digests = |run: &JudgedRun| Vec::from_iter(run.sources.iter().map(|it| it.sha256));
+        for again in again.into_iter().flatten() {
+            let is_same =
+                |run: &JudgedRun| run.part == again.part && digests(run) == digests(&again);
+            if let Some((_, run)) = judged.iter_mut().find(|(_, run)| is_same(run)) {
+                *run = again;
+            }
+        }
+    }
+    let local = policies::in_force(&arguments.workspace, None).ok();
+    if let Some(detector) = local.and_then(|local| local.detector().ok()) {
+        judged.iter_mut().for_each(|(_, run)| run.judgement.hide(&detector));
+    }
 }
 
 /// The workspace's policy, if it has the conduct that the evidence holds only a digest of.
@@ -82,14 +140,14 @@ fn sealed_policy(record: &Record, workspace: &Path) -> Option<InForce> {
     record.has_conduct_of(&local).ok()?.then_some(local)
 }
 
-fn trusted_keys(named: &[PathBuf]) -> anyhow::Result<Vec<PublicKey>> {
+pub fn trusted_keys(named: &[PathBuf]) -> anyhow::Result<Vec<PublicKey>> {
     if named.is_empty() {
         return Ok(signing::existing_user_key()?.iter().map(|key| key.public()).collect());
     }
     named.iter().map(|path| signing::read_public_key(path)).collect()
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     if path == "-" {
         files::read_decoded(io::stdin().lock(), SIZE_LIMIT)
     } else {

@@ -11,7 +11,7 @@ use vouchsafe_evidence::check::Outcome;
 use vouchsafe_evidence::runs::{self, Judged};
 use vouchsafe_evidence::{PublicKey, forge};
 use vouchsafe_report::palette::MARGIN;
-use vouchsafe_report::{check, verification};
+use vouchsafe_report::{Reportable, verification};
 
 use crate::exit::Exit;
 use crate::ruling::rule_on;
@@ -74,7 +74,7 @@ fn judge(
     };
     let batch = Batch { runs: vec![transcripts::judge(&input, &options)?], ..Batch::default() };
     let report = rule_on(&batch, policy, now);
-    output::print(&check::text(&report, false))?;
+    output::print(&report.text(false))?;
     ensure!(report.verdict == expected, "the verdict should have been {expected}");
     Ok(batch)
 }

@@ -1,0 +1,6 @@
+#![cfg(test)]
+
+mod bounds;
+mod formats;
+mod inertness;
+mod runs;
