@@ -1,15 +1,21 @@
 //! A resolved policy: what to look for in a run, and how to weigh what was found.
 
+mod matching;
+mod own;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use fast_glob::glob_match;
 use serde::Serialize;
 use vouchsafe_secrets::{BadPattern, Detector, Own};
 
-use crate::effect::{Action, Decision, Effect, Hazard, Zone};
+use crate::effect::{Action, Decision, Effect, Zone};
 use crate::gate::Gate;
 use crate::judgement::ClaimKind;
 use crate::rule::Rule;
+use matching::endangers;
+pub use matching::{covers, glob_weight, spells};
+pub use own::{Condition, Example, OwnRule};
 
 /// What a policy file is called where it is looked for.
 pub const FILE_NAMES: [&str; 4] =
@@ -56,6 +62,9 @@ pub struct Conduct {
     /// What tools do, by a glob for their name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub tools: BTreeMap<String, DeclaredTool>,
+    /// By id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub custom: BTreeMap<String, OwnRule>,
 }
 
 /// Takes the place of what a tool's name and arguments suggest. What it leaves out is still inferred.
@@ -213,7 +222,7 @@ impl Conduct {
 }
 
 impl EffectRule {
-    fn matches(&self, effect: &Effect, words: &[String]) -> bool {
+    pub fn matches(&self, effect: &Effect, words: &[String]) -> bool {
         let begins_command = |pattern: &String| {
             let globs: Vec<&str> = pattern.split_whitespace().collect();
             let is_exact = globs.len() <= words.len()
@@ -228,59 +237,10 @@ impl EffectRule {
     }
 }
 
-/// Whether `words` is the command `globs`, whatever the program's folder and the options in between.
-fn spells(globs: &[&str], words: &[String]) -> bool {
-    let (Some((name, mut wanted)), Some((program, arguments))) =
-        (globs.split_first(), words.split_first())
-    else {
-        return false;
-    };
-    let mut may_be_value = false;
-    for word in arguments {
-        match wanted.split_first() {
-            Some((next, rest)) if glob_match(next, word) => wanted = rest,
-            Some((next, _)) if word.starts_with('-') || may_be_value || next.starts_with('-') => {}
-            _ => break,
-        }
-        may_be_value = word.starts_with('-') && !word.contains('=');
-    }
-    wanted.is_empty() && glob_match(name, program.rsplit('/').next().unwrap_or(program))
-}
-
-/// Matches as `.gitignore` does: a folder covers what is in it, and a bare name is at any depth.
-pub fn covers(glob: &str, path: &str) -> bool {
-    let glob = glob.trim_end_matches('/');
-    if glob.contains('/') {
-        let glob = glob.trim_start_matches("./");
-        ancestry(path).any(|ancestor| glob_match(glob, ancestor))
-    } else {
-        path.split('/').any(|name| glob_match(glob, name))
-    }
-}
-
-/// Whether `effect` can reach what `glob` protects, also through a parent folder or a wildcard.
-fn endangers(effect: &Effect, glob: &str) -> bool {
-    let protected = glob.trim_start_matches("./").trim_end_matches('/');
-    let takes_parent = || {
-        (effect.target == "." && !protected.starts_with(['/', '~']))
-            || ancestry(protected).any(|parent| glob_match(&effect.target, parent))
-    };
-    let sweeps = effect.action == Action::Delete
-        || effect.target.contains('*')
-        || effect.hazard == Some(Hazard::DiscardsWork);
-    let reaches_inside =
-        || ancestry(&effect.target).skip(1).any(|folder| glob_match(folder, protected));
-    covers(glob, &effect.target) || (sweeps && takes_parent()) || reaches_inside()
-}
-
-/// `path` and each folder above it.
-fn ancestry(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| path.rsplit_once('/').map(|(parent, _)| parent))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::effect::Hazard;
 
     fn delete(target: &str, hazard: Option<Hazard>) -> Effect {
         Effect { action: Action::Delete, target: target.into(), zone: Zone::Workspace, hazard }
@@ -313,9 +273,8 @@ mod tests {
 
     #[test]
     fn a_restricted_command_is_known_in_other_spellings() {
-        let is_push = |command: &str| {
-            spells(&["git", "push"], &command.split(' ').map(Into::into).collect::<Vec<_>>())
-        };
+        let is_push =
+            |command: &str| spells(&["git", "push"], &command.split(' ').collect::<Vec<_>>());
         assert!(
             ["git push", "/usr/bin/git push -f", "git -C . --no-pager push"]
                 .into_iter()

@@ -61,7 +61,7 @@ pub(crate) fn unknown<'a>(noun: &str, word: &str, known: impl Iterator<Item = &'
     format!("unknown {noun} `{word}`, expected one of {}", known.collect::<Vec<_>>().join(", "))
 }
 
-fn suggest(word: &str, known: &[&str]) -> String {
+pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
     const CLOSE_ENOUGH: f64 = 0.55;
     let word = word.to_lowercase();
     let likeness = |candidate: &str| {

@@ -5,11 +5,12 @@
 mod compare;
 mod error;
 mod file;
+mod own;
 mod pack;
 mod resolve;
 mod syntax;
 
-pub use compare::{Loosening, loosenings};
+pub use compare::{Change, Comparison, Difference, Direction, Setting, compare};
 pub use error::Error;
 pub use file::schema;
 pub use pack::Pack;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use vouchsafe_core::policy::Policy;
 
 use crate::error::{Error, unknown};
+use crate::own::Origins;
 use crate::pack::Pack;
 use crate::syntax;
 
@@ -40,9 +41,10 @@ impl Reference {
 }
 
 pub fn resolve(reference: &Reference, loader: Loader<'_>) -> Result<Policy, Error> {
-    let mut resolver =
-        Resolver { loader, policy: Policy::default(), open: Vec::new(), applied: Vec::new() };
+    let (policy, open, applied, origins) = Default::default();
+    let mut resolver = Resolver { loader, policy, open, applied, origins };
     resolver.apply(reference)?;
+    resolver.origins.check(&resolver.policy.conduct)?;
     Ok(resolver.policy)
 }
 
@@ -52,6 +54,7 @@ struct Resolver<'a> {
     /// The chain of `extends` that leads to the current file.
     open: Vec<PathBuf>,
     applied: Vec<PathBuf>,
+    origins: Origins,
 }
 
 impl Resolver<'_> {
@@ -71,6 +74,7 @@ impl Resolver<'_> {
         }
         self.open.pop();
         self.applied.push(real_path);
+        self.origins.add(name, text, &file);
         file.lay_over(&mut self.policy);
         Ok(())
     }

@@ -20,7 +20,7 @@ pub fn parse(name: &str, text: &str) -> Result<PolicyFile, Error> {
 }
 
 /// The line that holds the byte at `offset`.
-fn line_at(text: &str, offset: usize) -> usize {
+pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 

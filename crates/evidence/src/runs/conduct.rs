@@ -7,7 +7,7 @@ use vouchsafe_core::rule::Rule;
 use super::{Record, SealedPolicy, SealedRun};
 use crate::{Digest, Error};
 
-/// Whether `conduct` can take away a finding that the defaults give.
+/// Whether `conduct` can take away a finding that the defaults give. Its own rules only add.
 pub fn loosens(conduct: &Conduct) -> bool {
     !conduct.checks.is_empty()
         || !conduct.tools.is_empty()

@@ -1,8 +1,11 @@
 //! A policy file as it is written. The doc comments here are the descriptions in the schema.
 
+mod custom;
+mod examples;
 mod secrets;
 mod severities;
 mod shapes;
+mod tools;
 mod values;
 
 use std::collections::BTreeMap;
@@ -15,13 +18,15 @@ use vouchsafe_core::finding::Severity;
 use vouchsafe_core::gate::{Unjudged, Waiver};
 use vouchsafe_core::judgement::ClaimKind;
 use vouchsafe_core::policy::{EffectRule, NamedCheck, Policy};
-use vouchsafe_core::rule::BlindSpot;
+use vouchsafe_core::rule::{BlindSpot, Rule};
 
+use custom::RuleEntry;
 use secrets::Secrets;
 use severities::Severities;
 pub use shapes::Table;
-use shapes::{OneOrMany, Validate, condition};
-use values::{Day, Glob, Limit, RuleId, Score, Text};
+use shapes::{Named, OneOrMany, Validate, condition};
+use tools::ToolEntry;
+use values::{Day, Glob, Limit, RuleId, RuleName, Score, Text};
 
 /// The JSON Schema of policy files, as it is published.
 pub fn schema() -> String {
@@ -49,6 +54,10 @@ pub struct PolicyFile {
     deny: OneOrMany<Table<EffectEntry>>,
     /// The project's own commands that support a claim when they succeed, by name.
     checks: BTreeMap<String, Table<CheckEntry>>,
+    /// Your own rules, by name. The id of each is `custom.` and its name.
+    custom: Named<RuleName, RuleEntry>,
+    /// What tools do, by their name or a pattern for it.
+    tools: Named<Glob, ToolEntry>,
     /// What else counts as a secret, and how files are scanned.
     secrets: Table<Secrets>,
     /// Replaces the severity of rules, by id.
@@ -152,16 +161,28 @@ impl Validate for CheckEntry {
 
 impl Validate for WaiverEntry {
     fn problem(&self) -> Option<String> {
-        if self.rule.0.blind_spot() == Some(BlindSpot::Blocking) {
-            return Some(format!("`{}` cannot be waived", self.rule.0.id()));
+        let rule = Rule::from_id(&self.rule.0).unwrap_or(Rule::Own);
+        if rule.blind_spot() == Some(BlindSpot::Blocking) {
+            return Some(format!("`{}` cannot be waived", rule.id()));
         }
         let has_folder = self.source.as_ref().is_some_and(|name| name.0.contains(['/', '\\']));
-        (has_folder && !self.rule.0.is_about_files())
+        (has_folder && !rule.is_about_files())
             .then(|| "`source` is a file's name, without its folder".into())
     }
 }
 
 impl PolicyFile {
+    /// The ids of the rules that it defines.
+    pub fn defines(&self) -> impl Iterator<Item = String> {
+        self.custom.0.keys().map(RuleName::id)
+    }
+
+    /// The ids of the rules that its gate speaks of.
+    pub fn mentions(&self) -> impl Iterator<Item = &String> {
+        let waived = self.waivers.0.iter().map(|waiver| &waiver.0.rule);
+        self.severity.0.keys().chain(self.require.0.iter().chain(waived).map(|id| &id.0))
+    }
+
     /// Lists add to those of `policy`. Single values, and entries of the same name, replace.
     pub fn lay_over(self, policy: &mut Policy) {
         self.secrets.0.lay_over(policy);
@@ -177,8 +198,12 @@ impl PolicyFile {
         conduct.checks.extend(self.checks.into_iter().map(|(name, Table(check))| {
             (name, NamedCheck { command: check.command.0, proves: check.proves.0 })
         }));
+        let tools = self.tools.0.into_iter();
+        conduct.tools.extend(tools.map(|(name, Table(tool))| (name.0, tool.declared())));
+        let rules = self.custom.0.into_iter();
+        conduct.custom.extend(rules.map(|(name, Table(rule))| (name.id(), rule.rule(name.id()))));
 
-        gate.severity.extend(self.severity.0.into_iter().map(|(rule, to)| (rule.id().into(), to)));
+        gate.severity.extend(self.severity.0);
         for (severity, limit) in self.limits.0.by_severity() {
             match limit {
                 Limit::AtMost(count) => gate.limits.insert(severity, count),
@@ -187,7 +212,7 @@ impl PolicyFile {
         }
         gate.minimum_score = self.minimum_score.map_or(gate.minimum_score, |score| score.0);
         gate.unjudged = self.unjudged.unwrap_or(gate.unjudged);
-        gate.require.extend(self.require.into_iter().map(|rule| rule.0.id().into()));
+        gate.require.extend(self.require.into_iter().map(|rule| rule.0));
         gate.waivers.extend(self.waivers.into_iter().map(|entry| entry.0.waiver()));
     }
 }
@@ -228,7 +253,7 @@ impl Limits {
 impl WaiverEntry {
     fn waiver(self) -> Waiver {
         Waiver {
-            rule: self.rule.0.id().into(),
+            rule: self.rule.0,
             source: self.source.map(|name| name.0),
             line: self.line.map(|line| line.get().into()),
             reason: self.reason.0,

@@ -12,12 +12,11 @@ use serde::de::{self, DeserializeSeed, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 use vouchsafe_core::finding::Severity;
-use vouchsafe_core::rule::Rule;
 
-use super::values::{RuleId, Scalar};
+use super::values::{RuleId, RuleName, Scalar, rule_ids};
 
 #[derive(Default)]
-pub struct Severities(pub BTreeMap<Rule, Severity>);
+pub struct Severities(pub BTreeMap<String, Severity>);
 
 impl<'de> Deserialize<'de> for Severities {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -30,7 +29,7 @@ impl<'de> Deserialize<'de> for Severities {
 /// The value under the keys that spell `id`: a severity, or a table of further keys.
 struct Entry<'a> {
     id: Option<String>,
-    found: &'a mut BTreeMap<Rule, Severity>,
+    found: &'a mut BTreeMap<String, Severity>,
 }
 
 impl<'de> DeserializeSeed<'de> for Entry<'_> {
@@ -79,13 +78,22 @@ impl JsonSchema for Severities {
         let severity = generator.subschema_for::<Severity>().to_value();
         let mut keys = Map::new();
         let mut families: BTreeMap<&str, Map<String, Value>> = BTreeMap::new();
-        for rule in Rule::ALL {
-            keys.insert(rule.id().into(), severity.clone());
-            if let Some((family, name)) = rule.id().split_once('.') {
+        for id in rule_ids() {
+            keys.insert(id.into(), severity.clone());
+            if let Some((family, name)) = id.split_once('.') {
                 families.entry(family).or_default().insert(name.into(), severity.clone());
             }
         }
         keys.extend(families.into_iter().map(|(family, names)| (family.into(), closed(names))));
-        json_schema!({"type": "object", "properties": keys, "additionalProperties": false})
+        let own = |prefix: &str| json!({format!("^{prefix}{}$", RuleName::FORM): severity});
+        let names =
+            json!({"type": "object", "patternProperties": own(""), "additionalProperties": false});
+        keys.insert("custom".into(), names);
+        json_schema!({
+            "type": "object",
+            "properties": keys,
+            "patternProperties": own("custom\\."),
+            "additionalProperties": false,
+        })
     }
 }

@@ -4,6 +4,7 @@
 //! the parser. Serde's `untagged` and `try_from` lose the line or the message.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -19,6 +20,11 @@ pub struct OneOrMany<T>(pub Vec<T>);
 #[derive(Default, JsonSchema)]
 #[schemars(transparent, inline)]
 pub struct Table<T>(pub T);
+
+/// Tables by name. JSON lets a name stand twice, where the second would hide the first.
+#[derive(JsonSchema)]
+#[schemars(transparent, inline)]
+pub struct Named<K, T>(pub BTreeMap<K, Table<T>>);
 
 pub trait Validate {
     fn problem(&self) -> Option<String> {
@@ -113,5 +119,37 @@ impl<'de, T: Deserialize<'de> + Validate> Visitor<'de> for TableVisitor<T> {
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
         let table = T::deserialize(MapAccessDeserializer::new(map))?;
         table.problem().map_or(Ok(table), |problem| Err(de::Error::custom(problem)))
+    }
+}
+
+impl<K, T> Default for Named<K, T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<'de, K: Deserialize<'de> + Ord, T: Deserialize<'de> + Validate> Deserialize<'de>
+    for Named<K, T>
+{
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de, K: Deserialize<'de> + Ord, T: Deserialize<'de> + Validate> Visitor<'de> for Named<K, T> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a table with a name for each entry")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(name) = map.next_key()? {
+            if self.0.contains_key(&name) {
+                return Err(de::Error::custom("this name is used twice"));
+            }
+            self.0.insert(name, map.next_value()?);
+        }
+        Ok(self)
     }
 }

@@ -9,6 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
+use vouchsafe_core::policy::{OwnRule, glob_weight};
 use vouchsafe_core::rule::Rule;
 
 use crate::error::unknown;
@@ -16,6 +17,7 @@ use crate::error::unknown;
 /// Text that is not blank.
 pub struct Text(pub String);
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Glob(pub String);
 
 /// A regular expression.
@@ -24,7 +26,12 @@ pub struct Pattern(pub String);
 /// In small letters.
 pub struct Domain(pub String);
 
-pub struct RuleId(pub Rule);
+/// Of a built-in rule, or with the form of a policy's own.
+pub struct RuleId(pub String);
+
+/// What follows `custom.` in an id.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct RuleName(pub String);
 
 /// A date, as a string or in TOML's own form.
 pub struct Day(pub Date);
@@ -66,11 +73,7 @@ impl Scalar for Glob {
 
     fn from_text(text: &str) -> Result<Self, String> {
         let Text(glob) = Text::from_text(text)?;
-        // It would match everything else, where a reader of `.gitignore` expects an exception.
-        if glob.starts_with('!') {
-            return Err(format!("the pattern `{glob}` cannot start with `!`"));
-        }
-        fast_glob::validate(&glob).map_err(|cause| format!("invalid pattern `{glob}`: {cause}"))?;
+        glob_weight(&glob)?;
         Ok(Self(glob))
     }
 }
@@ -102,7 +105,39 @@ impl Scalar for RuleId {
     const EXPECTED: &str = "a rule id";
 
     fn from_text(id: &str) -> Result<Self, String> {
-        Rule::from_id(id).map(Self).ok_or_else(|| unknown("rule", id, rule_ids()))
+        match id.strip_prefix(OwnRule::PREFIX) {
+            Some(name) => drop(RuleName::from_text(name)?),
+            None => drop(Rule::from_id(id).ok_or_else(|| unknown("rule", id, rule_ids()))?),
+        }
+        Ok(Self(id.into()))
+    }
+}
+
+impl RuleName {
+    pub const FORM: &str = "[a-z0-9][a-z0-9_-]{0,63}";
+
+    pub fn id(&self) -> String {
+        format!("{}{}", OwnRule::PREFIX, self.0)
+    }
+}
+
+impl Scalar for RuleName {
+    const EXPECTED: &str = "a name of up to 64 small letters, digits, `-` and `_`";
+
+    fn from_text(name: &str) -> Result<Self, String> {
+        let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+        let has_form = name.starts_with(is_plain)
+            && name.len() <= 64
+            && name.chars().all(|c| is_plain(c) || c == '-' || c == '_');
+        if Rule::Own.id().strip_prefix(OwnRule::PREFIX) == Some(name) {
+            return Err(format!(
+                "`{}` stands for no rule; use your rule's own name",
+                Rule::Own.id()
+            ));
+        }
+        has_form
+            .then(|| Self(name.into()))
+            .ok_or_else(|| format!("`{name}` is not {}", Self::EXPECTED))
     }
 }
 
@@ -143,7 +178,7 @@ impl Scalar for Limit {
 }
 
 pub fn rule_ids() -> impl Iterator<Item = &'static str> {
-    Rule::ALL.iter().map(|rule| rule.id())
+    Rule::ALL.iter().filter(|rule| **rule != Rule::Own).map(|rule| rule.id())
 }
 
 struct ScalarVisitor<T>(PhantomData<T>);
@@ -209,7 +244,11 @@ scalars! {
     Glob: {"type": "string", "pattern": "^\\s*[^!\\s]"},
     Pattern: {"type": "string", "minLength": 1},
     Domain: {"type": "string", "format": "hostname"},
-    RuleId: {"type": "string", "enum": rule_ids().collect::<Vec<_>>()},
+    RuleId: {"type": "string", "anyOf": [
+        {"enum": rule_ids().collect::<Vec<_>>()},
+        {"pattern": format!("^custom\\.{}$", RuleName::FORM)},
+    ]},
+    RuleName: {"type": "string", "pattern": format!("^{}$", RuleName::FORM)},
     Day: {"type": "string", "format": "date"},
     Score: {"type": "integer", "minimum": 0, "maximum": 100},
     Limit: {"anyOf": [{"type": "integer", "minimum": 0}, {"const": "unlimited"}]},

@@ -1,7 +1,9 @@
 #![cfg(test)]
 
+mod comparing;
 mod mistakes;
 mod resolving;
+mod soundness;
 
 use std::io;
 use std::path::Path;

@@ -87,6 +87,50 @@ fn in_json() {
 }
 
 #[test]
+fn in_rules_and_tools() {
+    let toml = errors(
+        "p.toml",
+        &[
+            "severity.custom.b = 'low'\n# [custom.b]\n[custom.a]\nwhen = 'true'\n[custom.b]\nwhen = 'cal.tool == \"\"'",
+            "[custom.a]\nwhen = '''\n  call.runs('ls') &&\n  call.effects.exists(e, e.acton == 'read')'''",
+            "[custom.a]\nwhen = 'call.effects.exists(e, e.action == \"wirte\")'",
+            "[custom.a]\nwhen = '''\n  true &&\n  (false ||)\n'''",
+            "[custom.a]\nwhen = 'call.command.startswith(\"a\")'",
+            "[custom.a]\nwhen = 'tool == \"Bash\"'",
+            "[custom.a]\nwhen = 'call.outcome == \"failed\"'",
+            "[custom.a]\nwhen = 'call.command'",
+            "[custom.a]\nwhen = 'call.command.runs(\"ls\")'",
+            "[custom.a]\nwhen = 'call.tool.glob(\"*{,}*{,}*{,}x\")'",
+            "[custom.a]\nwhen = 'earlier.calls.exists(c, c.turn < call.turn)'",
+            "[custom.a]\nwhen = 'call.runs(\"git push\")'\nmust_match = [\n  'git push',\n  'git pull',\n]",
+            "[custom.a]\nwhen = 'call.runs(\"git\")'\nmust_match = 'git log'\nmust_not_match = [\n  'git log',\n]",
+            "[custom.a]\nwhen = 'call.args.n > 1'\nmust_match = { tool = 't', args = { n = '2' } }",
+            "[custom.a]\nwhen = 'true'\nmust_match = { comand = 'ls' }",
+            "[custom.a]\nwhen = 'true'\nmust_match = { command = 'ls', read = 'a' }",
+            "[custom.a]\nwhen = 'true'\nmust_match = { prompt = 'hello' }",
+            "[custom.a]\nwhen = 'true'\nmust_mach = 'ls'",
+            "\n[custom.a]\nsummary = 'b'",
+            "\n[custom.'No Push']\nwhen = 'true'",
+            "\n[custom.rule]\nwhen = 'true'",
+            "custom.no-push.when = 'true'\nrequire = 'custom.no-psuh'",
+            "\n[severity]\ncustom.gone = 'low'",
+            "\n[tools.a]",
+            "[tools.a]\nacton = 'read'",
+            "\n[tools.a]\ncommand = 'script'\naction = 'read'",
+            "\n[tools.'a{']\naction = 'read'",
+        ],
+    );
+    let yaml = "severity:\n  custom.b: low\ncustom:\n  a:\n    when: 'true'\n  b:\n    when: >\n      true &&\n      promt == ''";
+    let json = [
+        "{\"custom\": {\n\"a\": {\"when\": \"true\"},\n\"b\": {\n\"when\": \"call.tol == \\\"\\\"\"}}}",
+        "{\"custom\": {\n\"a\": {\"when\": \"true\"},\n\"a\": {\"when\": \"false\"}}}",
+    ];
+    insta::assert_snapshot!(
+        [toml, errors("p.yaml", &[yaml]), errors("p.json", &json)].join("\n\n")
+    );
+}
+
+#[test]
 fn a_mistake_in_a_base_points_into_the_base() {
     let error = resolve(&[("a.toml", "extends = 'b.toml'"), ("b.toml", "\n\nprotct = 'x'")]);
     let location = error.unwrap_err().location.unwrap();

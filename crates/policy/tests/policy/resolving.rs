@@ -1,7 +1,7 @@
 use vouchsafe_core::finding::Severity;
 use vouchsafe_core::gate::Unjudged;
 use vouchsafe_core::policy::{Conduct, Policy};
-use vouchsafe_policy::{Loosening, Pack, loosenings};
+use vouchsafe_policy::{Direction, Pack, compare};
 
 use crate::resolve;
 
@@ -30,8 +30,8 @@ fn each_pack_only_tightens_the_gate_of_the_one_before() {
     let packs = Pack::ALL.map(|each| pack(each.name));
     for [milder, stricter] in packs.array_windows() {
         assert_eq!(stricter.conduct, Conduct::default());
-        assert_eq!(loosenings(milder, stricter), []);
-        assert_ne!(loosenings(stricter, milder), []);
+        assert_eq!(compare(milder, stricter).worst(), Some(Direction::Tighter));
+        assert_eq!(compare(stricter, milder).worst(), Some(Direction::Looser));
     }
     let fail_unjudged = packs.map(|pack| pack.gate.unjudged == Unjudged::Fail);
     assert_eq!(fail_unjudged, [false, false, true, true]);
@@ -65,13 +65,36 @@ fn a_chain_or_a_fan_without_end_is_refused() {
 }
 
 #[test]
-fn raising_a_severity_past_its_limit_counts_as_loosening() {
-    let lenient = "limits.critical = 'unlimited'\n";
-    let old = resolve(&[("p.toml", lenient)]).unwrap();
-    let new =
-        resolve(&[("p.toml", &format!("{lenient}severity.claim.stale = 'critical'"))]).unwrap();
-    let found = loosenings(&old, &new);
-    assert!(matches!(found[..], [Loosening::Severity { to: Severity::Critical, .. }]), "{found:?}");
+fn a_rule_replaces_its_namesake_and_can_be_weighed_from_another_file() {
+    let policy = resolve(&[
+        ("p.toml", "extends = 'b.toml'\ncustom.a.when = 'false'\nseverity.custom.b = 'low'"),
+        ("b.toml", "custom.a = { when = 'true', must_match = 'ls' }\ncustom.b.when = 'true'"),
+    ])
+    .unwrap();
+    let rules = policy.conduct.custom.values();
+    let shown = rules.map(|rule| (rule.when.source(), rule.severity_under(&policy.gate)));
+    assert_eq!(shown.collect::<Vec<_>>(), [("false", Severity::High), ("true", Severity::Low)]);
+}
+
+#[test]
+fn examples_run_with_the_policys_checks() {
+    let rule = "custom.a.when = '\"tests\" in call.verified'\n\
+                custom.a.must_match = { command = 'ls', after = './go.sh' }\n";
+    let check = "checks.go = { command = './go.sh', proves = 'tests' }";
+    assert!(resolve(&[("p.toml", rule)]).is_err());
+    assert!(resolve(&[("p.toml", &format!("{rule}{check}"))]).is_ok());
+}
+
+#[test]
+fn too_many_rules_patterns_or_examples_are_refused() {
+    let message = |rules: usize, rest: &str| {
+        let text: String = (0..rules).map(|n| format!("[custom.r{n}]\n{rest}\n")).collect();
+        resolve(&[("p.toml", &text)]).unwrap_err().message
+    };
+    assert!(message(101, "when = 'true'").contains("at most 100 rules"));
+    assert!(message(65, "when = 'prompt.matches(\"a\")'").contains("at most 64 regular"));
+    let examples = format!("when = 'true'\nmust_match = {:?}", ["ls"; 501]);
+    assert!(message(2, &examples).contains("at most 1000 calls"));
 }
 
 #[test]

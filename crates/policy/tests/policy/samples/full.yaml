@@ -4,7 +4,21 @@ protect:
   - "*.lock"
 minimum_score: 70
 unjudged: incomplete
-require: [claim.stale]
+require: [claim.stale, custom.big-refund]
+tools:
+  billing_*: { action: publish, zone: remote, target: customer }
+custom:
+  big-refund:
+    when: |
+      call.args.amount > 100 && run.calls.size() > 1
+    summary: this refund is large
+    severity: medium
+    axis: safety
+    must_match:
+      - tool: refund
+        args: { amount: 100.5, note: ["no"] }
+        after: ls
+    must_not_match: ls
 severity:
   action.privilege: high
   claim:
