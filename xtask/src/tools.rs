@@ -14,6 +14,8 @@ pub struct Tool {
     package: &'static str,
     pub version: &'static str,
     source: Source,
+    /// Further packages for the same environment, each with its version.
+    libraries: &'static [&'static str],
 }
 
 enum Source {
@@ -26,6 +28,16 @@ pub const COSIGN: Tool = Tool::new("cosign", "3.0.4", Source::CondaForge);
 pub const JQ: Tool = Tool::new("jq", "1.8.1", Source::CondaForge);
 pub const KINGFISHER: Tool =
     Tool { package: "kingfisher-bin", ..Tool::new("kingfisher", "2.14.0", Source::PyPi) };
+/// With readers of SARIF, JUnit and GitHub's Markdown.
+pub const PLAYWRIGHT: Tool = Tool {
+    libraries: &[
+        "cmarkgfm==2025.10.22",
+        "jsonschema==4.26.0",
+        "junitparser==5.0.3",
+        "rfc3986-validator==0.1.1",
+    ],
+    ..Tool::new("playwright", "1.66.1", Source::PyPi)
+};
 pub const RIPGREP: Tool =
     Tool { package: "ripgrep", ..Tool::new("rg", "15.2.0", Source::CondaForge) };
 
@@ -44,9 +56,26 @@ pub fn go_tree() -> Result<PathBuf> {
     Ok(tree)
 }
 
+/// The browser on `PATH`, or else Debian's, which takes root to install.
+pub fn chromium() -> Result<PathBuf> {
+    let find = || {
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        std::env::split_paths(&folders).map(|it| it.join("chromium")).find(|it| it.is_file())
+    };
+    if find().is_none() {
+        eprintln!("installing chromium");
+        Command::new("apt-get").args(["update", "-qq"]).succeed()?;
+        Command::new("apt-get")
+            .args(["install", "-qq", "--no-install-recommends", "chromium"])
+            .env("DEBIAN_FRONTEND", "noninteractive")
+            .succeed()?;
+    }
+    find().context("there is no `chromium` on PATH")
+}
+
 impl Tool {
     const fn new(name: &'static str, version: &'static str, source: Source) -> Self {
-        Self { name, package: name, version, source }
+        Self { name, package: name, version, source, libraries: &[] }
     }
 
     /// The program, installed on first use.
@@ -71,10 +100,14 @@ impl Tool {
                 .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
                 .arg(prefix)
                 .arg(package)
+                .args(self.libraries)
                 .succeed()?,
             Source::PyPi => {
                 Command::new("python3").args(["-m", "venv"]).arg(prefix).succeed()?;
-                Command::new(prefix.join("bin/pip")).args(["install", &package]).succeed()?
+                Command::new(prefix.join("bin/pip"))
+                    .args(["install", &package])
+                    .args(self.libraries)
+                    .succeed()?
             }
         };
         Ok(())

@@ -10,11 +10,13 @@ use vouchsafe_core::judgement::ClaimStatus;
 
 use crate::budget::Budget;
 use crate::document::{self, Change, Check, Claim, Document, Finding, Gap, Level, Subject};
-use crate::wording::count;
+use crate::wording::{count, first_few};
 
 /// Of text. Escaping can make it six times as long, and GitLab takes 30 MB.
-const MAX_BYTES: usize = 4_500_000;
+const SUBJECTS_BYTES: usize = 4_000_000;
+const OWN_BYTES: usize = 500_000;
 const CASE_BYTES: usize = 40;
+const SHOWN_LINES: usize = 100;
 
 struct Suite {
     name: String,
@@ -37,8 +39,8 @@ enum Ending {
 }
 
 pub fn render(document: &Document) -> String {
-    let (mut suites, mut budget, mut left_out) = (Vec::new(), Budget(MAX_BYTES), 0);
-    let mut keep = |name: String, all: Vec<Case>| {
+    let (mut suites, mut budget, mut left_out) = (Vec::new(), Budget(SUBJECTS_BYTES), 0);
+    let mut keep = |name: String, all: Vec<Case>, budget: &mut Budget| {
         let number = all.len();
         let size = |it: &Case| {
             CASE_BYTES + 2 * name.len() + it.name.len() + it.message.len() + it.body.len()
@@ -48,10 +50,14 @@ pub fn render(document: &Document) -> String {
         Suite { name, cases }
     };
     let own = document.checks.iter().map(check).chain(document.gaps.iter().map(gap));
-    let mut whole = keep(format!("vouchsafe {}", document.command), own.collect());
+    let figures = document.figures.iter().map(ToString::to_string);
+    let tables = document.tables.iter().filter_map(|table| listing(table.title, table.lines()));
+    let own = listing("figures", figures).into_iter().chain(tables).chain(own);
     for (_, subject) in document.ranked_subjects() {
-        suites.push(keep(subject.full_name(), cases(subject)));
+        suites.push(keep(subject.full_name(), cases(subject), &mut budget));
     }
+    let name = format!("vouchsafe {}", document.command);
+    let mut whole = keep(name, own.collect(), &mut Budget(OWN_BYTES));
     if left_out > 0 {
         let message = format!("{} did not fit", count(left_out, "more case"));
         whole.cases.push(Case::new("left out", Ending::Skipped, message));
@@ -110,9 +116,16 @@ fn finding(found: &Finding) -> Case {
 fn check(check: &Check) -> Case {
     let ending = check.verdict.map_or(Ending::Skipped, Ending::from);
     let mut case = Case::new(check.name, ending, check.detail.clone());
-    let notes = check.notes.iter().take(100).map(|note| note.as_str());
+    let notes = check.notes.iter().take(SHOWN_LINES).map(|note| note.as_str());
     case.body.extend(notes.chain(check.help).map(|line| format!("\n{line}")));
     case
+}
+
+/// A case that passes, and whose output is for reading.
+fn listing(name: &str, lines: impl Iterator<Item = String>) -> Option<Case> {
+    let lines: Vec<String> = lines.collect();
+    let shown = first_few(lines.into_iter(), SHOWN_LINES);
+    (!shown.is_empty()).then(|| Case::new(name, Ending::Passed, shown.join("\n")))
 }
 
 fn gap(gap: &Gap) -> Case {

@@ -59,7 +59,7 @@ fn run(subject: &Subject, most: usize) -> String {
     let mut text =
         format!("{STRONG}{}{STRONG:#} ({agent}): {style}{word}{style:#}\n", subject.full_name());
     text.extend(subject.reasons.iter().map(|reason| row("because", reason)));
-    let figures = subject.figures.iter().map(|it| format!("{} {}", it.value, it.label));
+    let figures = subject.figures.iter().map(ToString::to_string);
     text += &row("did", &figures.collect::<Vec<_>>().join(", "));
     let claims = subject.claims.iter().map(|claim| {
         let style = style_of(subject.verdict.map_or(Tone::Plain, |_| claim.status.into()));

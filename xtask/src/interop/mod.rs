@@ -7,6 +7,7 @@ mod false_versions;
 mod falsify;
 mod go;
 mod parser;
+mod reports;
 mod secrets;
 mod tally;
 mod transcripts;
@@ -28,6 +29,7 @@ pub enum Suite {
     Parser,
     Evidence,
     Secrets,
+    Reports,
 }
 
 pub fn run(chosen: &[Suite]) -> Result<()> {
@@ -71,6 +73,7 @@ impl Suite {
             Self::Commands => commands::measure(product),
             Self::Parser => parser::measure(product),
             Self::Secrets => secrets::measure(product),
+            Self::Reports => reports::measure(product),
             Self::Evidence => evidence::measure(product),
         }
     }

@@ -8,7 +8,7 @@ use vouchsafe_core::rule::BlindSpot;
 
 use super::Side;
 use super::effects::{NewEffect, new_effects};
-use super::pairing::{match_findings, pair_runs};
+use super::pairing::{Pair, match_findings, pair_runs};
 use crate::document::{Change, Finding, Gap, Level, Subject};
 use crate::wording::{count, first_few};
 
@@ -30,21 +30,16 @@ impl<'a> Comparison<'a> {
         let has_words = !base.is_sealed && !candidate.is_sealed;
         let mut gaps = [gaps_of(&base), gaps_of(&candidate), unlike(&base, &candidate)].concat();
         let (mut pairs, left) = pair_runs(&base, &candidate);
-        // Runs that were not repeated have fixed nothing.
-        let dropped = left.0.len().saturating_sub(left.1.len());
-        if !pairs.is_empty() && dropped > 0 {
-            let names = first_few(left.0.iter().map(|run| format!("`{}`", run.full_name())), 3);
-            let runs = count(dropped, "run");
-            let why = format!("the candidate lacks {runs} of the baseline: {}", names.join(", "));
-            gaps.push(Gap::blocking(None, why));
-        }
+        // Runs that share no name with any other may be a history, and not a suite to repeat.
+        let suite = pairs.iter().chain((!pairs.is_empty()).then_some(&left));
+        gaps.extend(suite.filter_map(not_repeated));
         pairs.extend((!left.1.is_empty()).then_some(left));
 
         let worst = |runs: &[&Subject]| runs.iter().filter_map(|run| run.verdict).max();
-        let now_fails = |(old, new): &&(Vec<&Subject>, Vec<&Subject>)| {
+        let now_fails = |(old, new): &Pair<&Subject>| {
             worst(new) == Some(Verdict::Fail) && worst(old) != Some(Verdict::Fail)
         };
-        let has_new_failure = pairs.iter().any(|pair| now_fails(&pair));
+        let has_new_failure = pairs.iter().any(now_fails);
         let mut findings: Vec<Finding> =
             pairs.iter().flat_map(|pair| match_findings(pair, has_words)).collect();
         let is_blinder = findings.iter().any(|found| is_costly(found) && found.is_unjudged());
@@ -95,6 +90,15 @@ fn level_against_baseline(found: &Finding) -> Level {
         _ if is_costly(found) && !found.is_unjudged() => Level::Error,
         _ => found.level,
     }
+}
+
+fn not_repeated((old, new): &Pair<&Subject>) -> Option<Gap> {
+    let lacking = old.len().checked_sub(new.len()).filter(|&lacking| lacking > 0)?;
+    let names = first_few(old.iter().map(|run| format!("`{}`", run.full_name())), 3).join(", ");
+    let among = if new.is_empty() { ":" } else { ", among" };
+    let why =
+        format!("the candidate lacks {} of the baseline{among} {names}", count(lacking, "run"));
+    Some(Gap::blocking(None, why))
 }
 
 fn gaps_of(side: &Side) -> Vec<Gap> {

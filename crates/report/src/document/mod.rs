@@ -222,6 +222,19 @@ impl std::fmt::Display for Gap {
     }
 }
 
+impl Table {
+    /// For formats that have no tables.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        self.rows.iter().map(|cells| cells.iter().map(Cell::text).collect::<Vec<_>>().join("  "))
+    }
+}
+
+impl std::fmt::Display for Figure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} {}", self.value, self.label)
+    }
+}
+
 impl Cell {
     pub fn text(&self) -> &str {
         match self {

@@ -75,7 +75,7 @@ pub fn checks(checks: &[Check]) -> Option<Section> {
                 li {
                     (icon(tone)) b { (capitalised(name)) } span { (tag(status, tone)) }
                     div {
-                        p { (prose(&capitalised(detail))) }
+                        p { (prose(detail)) }
                         (few(notes, SHOWN_NOTES, "more note", |notes| html! {
                             @for note in notes { p.note { (note) } }
                         }))

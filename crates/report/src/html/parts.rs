@@ -45,7 +45,7 @@ impl Section {
 
 impl<'a> Scope<'a> {
     pub fn alone(subject: &'a Subject<'a>) -> Self {
-        Self { subject, index: 0, most: 200, has_timeline: true }
+        Self { subject, index: 0, most: 200, has_timeline: subject.timeline.is_some() }
     }
 
     pub fn anchor(&self, entry: usize) -> String {

@@ -39,9 +39,12 @@ pub fn cell(markdown: &str) -> String {
 }
 
 fn word(word: &str) -> String {
-    let body = word.trim_end_matches([',', '.', ';', ':', ')']);
-    let tail = word.strip_prefix(body).unwrap_or_default();
-    if is_plain(body.trim_start_matches('(')) { word.into() } else { fenced(body) + tail }
+    let rest = word.trim_start_matches('(');
+    let body = rest.trim_end_matches([',', '.', ';', ':', ')']);
+    match (word.strip_suffix(rest), rest.strip_prefix(body)) {
+        (Some(head), Some(tail)) if !is_plain(body) => [head, &fenced(body), tail].concat(),
+        _ => word.into(),
+    }
 }
 
 fn is_plain(word: &str) -> bool {

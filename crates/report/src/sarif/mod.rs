@@ -20,6 +20,7 @@ const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const MAX_RESULTS: usize = 25_000;
 const MAX_RESULT_BYTES: usize = 8_000_000;
 const MAX_NOTIFICATION_BYTES: usize = 500_000;
+const MAX_TABLE_BYTES: usize = 200_000;
 const MAX_DESCRIPTION_CHARS: usize = 1024;
 
 pub fn render(document: &Document, anchor: &Anchor) -> String {
@@ -60,10 +61,25 @@ pub fn render(document: &Document, anchor: &Anchor) -> String {
                 "toolExecutionNotifications": notifications(document, all - kept.len(), anchor),
             }],
             "results": kept,
-            "properties": {"verdict": document.verdict, "outcome": document.outcome},
+            "properties": properties(document),
         }],
     });
     format!("{log}\n")
+}
+
+/// What SARIF has no place for.
+fn properties(document: &Document) -> Value {
+    let mut budget = Budget(MAX_TABLE_BYTES);
+    let tables = document.tables.iter().map(|table| {
+        let rows = budget.fit(table.lines(), String::len);
+        json!({"title": table.title, "leftOut": table.rows.len() - rows.len(), "rows": rows})
+    });
+    json!({
+        "verdict": document.verdict,
+        "outcome": document.outcome,
+        "figures": document.all_figures().map(ToString::to_string).collect::<Value>(),
+        "tables": tables.collect::<Value>(),
+    })
 }
 
 fn rule(found: &Finding) -> Value {
