@@ -52,7 +52,6 @@ pub fn render(document: &Document, anchor: &Anchor) -> String {
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "Vouchsafe", "semanticVersion": version, "rules": rules}},
-            "automationDetails": {"id": format!("vouchsafe/{}/", document.command)},
             "columnKind": "utf16CodeUnits",
             "originalUriBaseIds": Anchor::bases(),
             // This says that the tool ran. A verdict is no failure to run.

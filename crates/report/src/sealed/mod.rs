@@ -93,14 +93,14 @@ impl Reportable for Report<'_> {
 }
 
 impl Report<'_> {
-    /// Without the passes that a forger could have arranged.
+    /// Without the verdicts that a forger could have arranged.
     fn believable(&self) -> Verification {
         let mut verification = self.verification.clone();
         let is_doubted = verification.verdict().is_none();
         for checked in &mut verification.checks {
             let is_about_the_work = matches!(checked.check, Check::Findings | Check::Verdict);
-            if is_doubted && is_about_the_work && checked.status == Status::Ok {
-                (checked.status, checked.notes) = (Status::Skipped, Vec::new());
+            if is_doubted && is_about_the_work {
+                (checked.status, checked.notes, checked.help) = (Status::Skipped, Vec::new(), None);
                 checked.detail = Quote::line("this counts only in sound evidence that you trust");
             }
         }
