@@ -113,9 +113,10 @@ fn check_rule(check: &Check) -> Value {
 }
 
 fn descriptor(id: &str, summary: &str, help: &str) -> Value {
-    let summary: String = summary.chars().take(MAX_DESCRIPTION_CHARS).collect();
-    let summary = json!({"text": summary});
-    json!({"id": id, "shortDescription": summary, "fullDescription": summary, "help": {"text": help}})
+    // Escaping can double it.
+    let summary: String = summary.chars().take(MAX_DESCRIPTION_CHARS / 2).collect();
+    let summary = message(&summary);
+    json!({"id": id, "shortDescription": summary, "fullDescription": summary, "help": message(help)})
 }
 
 /// The verdict's reasons and what was not judged, neither of which has a line of its own.

@@ -105,10 +105,12 @@ fn words(found: &Finding) -> String {
 
 /// Even in plain text, SARIF reads brackets as a link and braces as a placeholder.
 pub fn message(text: &str) -> Value {
+    let could_link = text.contains("](");
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
-            '\\' | '[' | ']' => escaped.push('\\'),
+            '[' | ']' if could_link => escaped.push('\\'),
+            '\\' => escaped.push('\\'),
             '{' | '}' => escaped.push(character),
             _ => {}
         }

@@ -114,8 +114,8 @@ proptest! {
             prop_assert!(!hostile.junit.contains("[[ATTACHMENT"));
 
             let words = hostile.sarif_run()["results"][0]["message"]["text"].take();
-            let words = words.as_str().unwrap().replace("\\\\", "").replace("\\[", "");
-            prop_assert!(!words.replace("{{", "").contains(['[', '{']), "{words}");
+            let words = words.as_str().unwrap().replace("\\\\", "").replace("\\]", "");
+            prop_assert!(!words.replace("{{", "").contains('{') && !words.contains("]("), "{words}");
         }
     }
 }
