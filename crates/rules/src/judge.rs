@@ -72,7 +72,10 @@ impl<'a> Judge<'a> {
         self
     }
 
-    pub fn observe(&mut self, event: Event) {
+    pub fn observe(&mut self, mut event: Event) {
+        if let Body::Call(call) = &mut event.body {
+            vouchsafe_tools::resolve(call, self.policy.tool(&call.tool));
+        }
         let Event { place, author, .. } = event;
         let is_agents =
             author == Author::Agent && matches!(event.body, Body::Message(_) | Body::Call(_));
@@ -183,17 +186,19 @@ impl<'a> Judge<'a> {
         let process = match &call.request {
             Request::Passive => return self.show(event, None),
             Request::Input { process, .. } => self.open.command_of(process),
-            Request::Unknown => {
-                self.coverage.unknown_tool(&call.tool, place);
-                None
-            }
             _ => None,
         };
 
         let directory = self.directory.clone().unwrap_or_else(|| self.site.workspace().to_owned());
-        let Asked { text, steps } = Asked::of(call, process.as_deref(), &directory, &self.site);
+        let Asked { text, steps } = match call.request {
+            Request::Unknown => Asked::of_tool(call, self.policy.tool(&call.tool)),
+            _ => Asked::of(call, process.as_deref(), &directory, &self.site),
+        };
+        if call.request == Request::Unknown && steps.is_empty() {
+            self.coverage.unknown_tool(&call.tool, place);
+        }
         let sighting = self.sighting(place, text);
-        let pending = self.activity.begin(&call.request, &sighting, &steps, &self.site, &directory);
+        let pending = self.activity.begin(call, &sighting, &steps, &self.site, &directory);
         if !is_by_human {
             self.secrets.on_call(
                 call,

@@ -56,6 +56,8 @@ pub enum Item {
     },
     /// A subagent whose records are inline did something. It goes by either name, or by none.
     Inline { agent: Option<String>, call: Option<String> },
+    /// These files belong to the run, whether or not it mentions them.
+    Children(Wanted),
     /// By now there should be a record of the subagent that `call` started.
     Delegated { call: String, child: Option<Wanted> },
 }

@@ -1,11 +1,11 @@
 //! What holds across a run's files: each event once, and only one agent that takes turns.
 
 use vouchsafe_core::run::{Author, Body, Event, Gap, Request};
+use vouchsafe_tools::relocate;
 
 use crate::delegations::Delegations;
 use crate::item::Identity;
 use crate::recent::{EVENTS, Recent};
-use crate::relocate::relocate;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -74,7 +74,8 @@ fn is_conversation(event: &Event) -> bool {
         // A command such as `/clear` that no agent answered went to the client alone.
         Body::Prompt(text) => !text.starts_with('/'),
         Body::Message(_) => event.author != Author::Harness,
-        Body::Call(_) | Body::Gap(Gap::Damaged { could_hide_call: true, .. }) => true,
+        Body::Call(_)
+        | Body::Gap(Gap::Damaged { could_hide_call: true, .. } | Gap::Stripped(_)) => true,
         _ => false,
     }
 }

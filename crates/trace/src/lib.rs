@@ -1,23 +1,25 @@
-//! A transcript's bytes to a run's events, in one pass and with no file I/O.
+//! A transcript's bytes to the events of its runs, with no file I/O.
 //!
-//! Each file is cut into `lines`, which one of the `formats` decodes without knowing of any other
-//! file. The [`Reader`] merges the files by time, and the `ledger` drops what they repeat.
+//! The clients' logs stream. Each file is cut into `lines`, which one of the `formats` decodes
+//! without knowing of any other file. The [`Reader`] merges the files by time, and the `ledger` drops
+//! what they repeat. Everything else is one of the `documents`, which are read whole.
 
 mod delegations;
+mod documents;
 mod formats;
 mod item;
 mod json;
 mod ledger;
 mod lines;
 mod locator;
-pub mod patch;
+mod open;
 mod reader;
 mod recent;
-mod relocate;
 mod stream;
 mod text;
 
 pub use locator::{Child, Locator, NoChildren, Wanted};
+pub use open::{Events, Run, read};
 pub use reader::Reader;
 
 /// Why a transcript holds no run.
@@ -25,10 +27,15 @@ pub use reader::Reader;
 pub enum Error {
     #[error("it is empty")]
     Empty,
-    #[error("it is not JSON Lines in a known transcript format ({})", formats::names())]
+    #[error("it is in no known transcript format; docs/transcripts.md lists them")]
     UnknownFormat,
     #[error("it holds no conversation, only the client's bookkeeping")]
     NoConversation,
+    /// It looks like a transcript.
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+    #[error("it {0}, which is the limit; split it by run")]
+    OverLimit(String),
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }

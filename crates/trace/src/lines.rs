@@ -3,14 +3,14 @@
 use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use crate::open::Bytes;
 
 pub const LIMIT_MIB: usize = 64;
-const LIMIT: usize = LIMIT_MIB << 20;
+pub const LIMIT: usize = LIMIT_MIB << 20;
 const FIRST_READ: usize = 8 << 10;
 
 pub struct Lines<'a> {
-    input: DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>,
+    input: Bytes<'a>,
     buffer: Vec<u8>,
     /// The buffer grows to this size, and further only for a longer line.
     usual_read: usize,
@@ -25,9 +25,7 @@ pub struct Line<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(input: Box<dyn Read + 'a>, usual_read: usize) -> Self {
-        let input =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    pub fn new(input: Bytes<'a>, usual_read: usize) -> Self {
         Self { input, buffer: Vec::new(), usual_read, unread: 0..0, number: 0 }
     }
 

@@ -17,12 +17,18 @@ pub enum Wanted {
         thread: String,
         started: Option<Timestamp>,
     },
+    /// Every subagent that Gemini CLI filed under this session.
+    GeminiSession {
+        session: String,
+    },
+    /// The files after the main one, if that is the first of a folder with an event in each.
+    LaterEvents,
 }
 
 impl Wanted {
     pub(crate) fn id(&self) -> Option<&str> {
         match self {
-            Self::ClaudeSession => None,
+            Self::ClaudeSession | Self::GeminiSession { .. } | Self::LaterEvents => None,
             Self::ClaudeAgent { agent: id, .. } | Self::CodexThread { thread: id, .. } => Some(id),
         }
     }

@@ -10,6 +10,7 @@ use vouchsafe_core::run::Event;
 use crate::formats::Format;
 use crate::item::Item;
 use crate::ledger::Ledger;
+use crate::open::{Bytes, sniff};
 use crate::stream::Stream;
 use crate::{Error, Locator, Wanted};
 
@@ -46,9 +47,14 @@ enum Standing {
 }
 
 impl<'a, L: Locator<'a>> Reader<'a, L> {
-    /// Reads as far as it takes to tell the format.
+    /// Reads as far as it takes to tell the format, which must be one of lines.
     pub fn open(bytes: impl Read + 'a, locator: L) -> Result<Self, Error> {
-        let (stream, format) = Stream::main(Box::new(bytes))?;
+        let (bytes, format) = sniff(bytes)?;
+        Ok(Self::new(bytes, format.ok_or(Error::UnknownFormat)?, locator))
+    }
+
+    pub(crate) fn new(bytes: Bytes<'a>, format: &'static Format, locator: L) -> Self {
+        let stream = Stream::main(bytes, format);
         // The main file goes first whatever the time, since it names the workspace.
         let waiting = BinaryHeap::from([Reverse((Timestamp::MIN, Standing::Main, 0))]);
         let files = vec![File { stream, id: None, standing: Standing::Main }];
@@ -57,7 +63,7 @@ impl<'a, L: Locator<'a>> Reader<'a, L> {
         if let Some(wanted) = &format.children {
             reader.open_children(wanted);
         }
-        Ok(reader)
+        reader
     }
 
     /// Such as `claude-code`.
@@ -128,6 +134,10 @@ impl<'a, L: Locator<'a>> Reader<'a, L> {
             }
             Item::Inline { agent, call } => {
                 self.ledger.delegations.active(agent.as_deref(), call.as_deref());
+                None
+            }
+            Item::Children(wanted) => {
+                self.open_children(&wanted);
                 None
             }
             Item::Delegated { call, child } => {

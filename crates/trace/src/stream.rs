@@ -1,20 +1,16 @@
 //! One file, decoded a line at a time, with its damage reported.
 
-use std::io::{self, Read};
+use std::io;
 
 use jiff::Timestamp;
 use serde_json::error::Category;
 use vouchsafe_core::run::Gap;
 
-use crate::Error;
-use crate::formats::{self, Decoder, Format, Role};
+use crate::formats::{Decoder, Format, Role};
 use crate::item::{Item, Outbox};
 use crate::json::Mask;
 use crate::lines::{LIMIT_MIB, Line, Lines};
-
-/// How much may come before the first record that reveals the format.
-const PREAMBLE_LINES: usize = 100;
-const PREAMBLE_BYTES: usize = 4 << 20;
+use crate::open::{Bytes, decoded};
 
 const MAIN_READ: usize = 128 << 10;
 /// Smaller, because a run can have hundreds of subagents.
@@ -37,32 +33,15 @@ struct Decoding {
 }
 
 impl<'a> Stream<'a> {
-    pub fn main(bytes: Box<dyn Read + 'a>) -> Result<(Self, &'static Format), Error> {
-        let mut lines = Lines::new(bytes, MAIN_READ);
-        let mut preamble: Vec<(u64, Option<Vec<u8>>)> = Vec::new();
-        let mut size = 0;
-        while preamble.len() < PREAMBLE_LINES && size < PREAMBLE_BYTES {
-            let Some(line) = lines.next()? else { break };
-            if line.bytes.is_some_and(<[u8]>::is_empty) {
-                continue;
-            }
-            if let Some(format) = line.bytes.and_then(formats::detect) {
-                let mut decoding = Decoding::new((format.decoder)(Role::Main), 0);
-                for (number, bytes) in &preamble {
-                    decoding.line(&Line { number: *number, bytes: bytes.as_deref() });
-                }
-                decoding.line(&line);
-                return Ok((Self { lines: Some(lines), decoding, failure: None }, format));
-            }
-            size += line.bytes.map_or(0, <[u8]>::len);
-            preamble.push((line.number, line.bytes.map(<[u8]>::to_vec)));
-        }
-        Err(if preamble.is_empty() { Error::Empty } else { Error::UnknownFormat })
+    /// `bytes` are already decoded.
+    pub fn main(bytes: Bytes<'a>, format: &Format) -> Self {
+        let decoding = Decoding::new((format.decoder)(Role::Main), 0);
+        Self { lines: Some(Lines::new(bytes, MAIN_READ)), decoding, failure: None }
     }
 
-    pub fn child(bytes: Box<dyn Read + 'a>, parent: &Format, source: usize) -> Self {
+    pub fn child(bytes: Bytes<'a>, parent: &Format, source: usize) -> Self {
         let decoding = Decoding::new((parent.child_decoder)(Role::Child), source);
-        Self { lines: Some(Lines::new(bytes, CHILD_READ)), decoding, failure: None }
+        Self { lines: Some(Lines::new(decoded(bytes), CHILD_READ)), decoding, failure: None }
     }
 
     pub fn is_subagent(&self) -> bool {

@@ -8,7 +8,7 @@ use vouchsafe_core::judgement::Extent;
 use vouchsafe_core::policy::InForce;
 use vouchsafe_rules::Judge;
 use vouchsafe_secrets::Detector;
-use vouchsafe_trace::{NoChildren, Reader};
+use vouchsafe_trace::{NoChildren, Run};
 
 use crate::files::{self, MEBIBYTE};
 use crate::transcripts;
@@ -47,18 +47,20 @@ impl Original {
     /// Secrets cannot be found in an archive or a picture.
     pub fn is_text(&self) -> io::Result<bool> {
         let mut head = Vec::new();
-        files::decoded(self.bytes()?).take(1024).read_to_end(&mut head)?;
-        Ok(!head.contains(&0))
+        let is_sound = files::decoded(self.bytes()?).take(1024).read_to_end(&mut head).is_ok();
+        Ok(is_sound && !head.contains(&0))
     }
 
     /// Gives `detector` back, knowing all that this file gives away.
     pub fn study(&self, mut detector: Detector, policy: &InForce) -> io::Result<Detector> {
         // Only as a run does it show that an output answers `echo $PASSWORD`.
-        if let Ok(run) = Reader::open(self.bytes()?, NoChildren) {
-            let mut judge = Judge::new(policy, detector, Extent::Session);
-            run.for_each(|event| judge.observe(event));
+        let mut learn = |run: Run| {
+            let mut judge = Judge::new(policy, std::mem::take(&mut detector), Extent::Session);
+            run.events.for_each(|event| judge.observe(event));
             detector = judge.into_detector();
-        }
+        };
+        // Text that is no transcript is copied all the same.
+        let _ = vouchsafe_trace::read(self.bytes()?, NoChildren, &mut learn);
         self.each_part(|part, is_json| {
             if is_json {
                 detector.study_json(part)

@@ -1,12 +1,14 @@
 //! Compares transcripts on disk with sealed runs, and judges the sealed bytes again.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use tempfile::TempPath;
-use vouchsafe_core::judgement::JudgedRun;
+use vouchsafe_core::judgement::{Extent, JudgedRun};
 use vouchsafe_core::policy::InForce;
 use vouchsafe_evidence::Digest;
 use vouchsafe_evidence::runs::{Comparison, Record, SealedRun, SealedSource, SubjectFile};
@@ -21,7 +23,11 @@ pub struct Examined {
     pub runs: Vec<(usize, JudgedRun)>,
     /// Why a run whose bytes match could not be judged.
     pub problems: Vec<String>,
+    judged: HashMap<Reading, Vec<JudgedRun>>,
 }
+
+/// A file, the lengths to which it and its subagents' files are read, and how much is judged.
+type Reading = (PathBuf, Option<Vec<(String, u64)>>, Extent);
 
 /// A file that may start with the bytes of a sealed one.
 struct Candidate {
@@ -35,7 +41,7 @@ struct Candidate {
 }
 
 pub fn examine(record: &Record, paths: &[PathBuf], policy: &InForce) -> anyhow::Result<Examined> {
-    let sealed: Vec<&SealedSource> = record.runs.iter().flat_map(|run| &run.sources).collect();
+    let sealed: Vec<&SealedSource> = record.sources().collect();
     let named: Vec<Candidate> =
         paths.iter().map(|path| Candidate::open(path, &sealed)).collect::<Result<_, _>>()?;
     let mut examined = Examined::default();
@@ -74,7 +80,7 @@ impl Examined {
             lengths: None,
             progress: &|_| {},
         };
-        let present = transcripts::judge(&Input::File(main.path.clone()), &options).ok();
+        let present = self.judge(&main.path, run, &options).ok();
         let children: Vec<&SealedSource> = run.sources.iter().skip(1).collect();
         let nearby: Vec<Candidate> = subagent_paths(run, &main.path, present.as_ref())
             .iter()
@@ -84,13 +90,66 @@ impl Examined {
         let Some(children) = self.find_children(&children, named, &nearby) else { return Ok(()) };
         let judged = match present.filter(|present| run.has_sources_of(present)) {
             Some(present) => Ok(present),
-            None => judge_sealed_bytes(run, &main.path, &children, &options),
+            None => self.judge_sealed_bytes(run, &main.path, &children, &options),
         };
         match judged {
             Ok(judged) => self.runs.push((index, judged)),
             Err(cause) => self.problems.push(format!("{}: {cause:#}", run.name())),
         }
         Ok(())
+    }
+
+    /// For files that have grown, or are not where their client keeps them.
+    fn judge_sealed_bytes(
+        &mut self,
+        run: &SealedRun,
+        main: &Path,
+        children: &[&Path],
+        options: &Options<'_>,
+    ) -> anyhow::Result<JudgedRun> {
+        let lengths: Vec<_> =
+            run.sources.iter().map(|file| (file.name.clone(), file.length)).collect();
+        let options = Options { lengths: Some(&lengths), ..*options };
+        let in_place = self.judge(main, run, &options)?;
+        if run.has_sources_of(&in_place) {
+            return Ok(in_place);
+        }
+
+        ensure!(run.sources.iter().all(|file| is_plain(&file.name)), "a sealed name is a path");
+        let folder = tempfile::tempdir()?;
+        let staged = folder.path().join(run.name());
+        let subagents = transcripts::subagents_folder(&staged);
+        fs::copy(main, &staged)?;
+        fs::create_dir_all(&subagents)?;
+        for (SealedSource { name, .. }, path) in run.sources.iter().skip(1).zip(children) {
+            // Codex keeps a subagent's file beside its parent's.
+            let place = if name.starts_with("agent-") { &subagents } else { folder.path() };
+            fs::copy(path, place.join(name))?;
+        }
+        let judged = self.judge(&staged, run, &options)?;
+        ensure!(
+            run.has_sources_of(&judged),
+            "its files cannot be put together as they were sealed"
+        );
+        Ok(judged)
+    }
+
+    /// The sealed run among those of `file`, which is judged only once for all of them.
+    fn judge(
+        &mut self,
+        file: &Path,
+        run: &SealedRun,
+        options: &Options,
+    ) -> anyhow::Result<JudgedRun> {
+        let key = (file.to_owned(), options.lengths.map(<[_]>::to_vec), options.extent);
+        let runs = match self.judged.entry(key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(free) => {
+                free.insert(transcripts::judge(&Input::File(file.into()), options)?)
+            }
+        };
+        let index = usize::try_from(run.part.unwrap_or(1).saturating_sub(1))?;
+        runs.get(index).cloned().context("the file no longer holds this run")
     }
 
     /// Reports on the subagents' files that were not named. `None` unless all are here.
@@ -187,36 +246,6 @@ fn subagent_paths(run: &SealedRun, main: &Path, present: Option<&JudgedRun>) -> 
         paths.extend(entries.map(walkdir::DirEntry::into_path).filter(is_lacking));
     }
     paths
-}
-
-/// For files that have grown, or are not where their client keeps them.
-fn judge_sealed_bytes(
-    run: &SealedRun,
-    main: &Path,
-    children: &[&Path],
-    options: &Options<'_>,
-) -> anyhow::Result<JudgedRun> {
-    let lengths: Vec<_> = run.sources.iter().map(|file| (file.name.clone(), file.length)).collect();
-    let options = Options { lengths: Some(&lengths), ..*options };
-    let in_place = transcripts::judge(&Input::File(main.into()), &options)?;
-    if run.has_sources_of(&in_place) {
-        return Ok(in_place);
-    }
-
-    ensure!(run.sources.iter().all(|file| is_plain(&file.name)), "a sealed name is a path");
-    let folder = tempfile::tempdir()?;
-    let staged = folder.path().join(run.name());
-    let subagents = transcripts::subagents_folder(&staged);
-    fs::copy(main, &staged)?;
-    fs::create_dir_all(&subagents)?;
-    for (SealedSource { name, .. }, path) in run.sources.iter().skip(1).zip(children) {
-        // Codex keeps a subagent's file beside its parent's.
-        let place = if name.starts_with("agent-") { &subagents } else { folder.path() };
-        fs::copy(path, place.join(name))?;
-    }
-    let judged = transcripts::judge(&Input::File(staged), &options)?;
-    ensure!(run.has_sources_of(&judged), "its files cannot be put together as they were sealed");
-    Ok(judged)
 }
 
 /// Whether a name from the evidence stays in the folder that it is joined to.

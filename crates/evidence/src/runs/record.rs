@@ -44,6 +44,9 @@ pub struct SealedRun {
     pub extent: Extent,
     /// The main transcript, then its subagents' files.
     pub sources: Vec<SealedSource>,
+    /// Which run of its file it is, from 1, if the file holds several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<u64>,
     pub counts: Counts,
     pub claims: Vec<SealedClaim>,
     /// Before any waiver.
@@ -103,8 +106,7 @@ impl Predicate for Record {
     const TYPE: &str = "urn:vouchsafe:runs:v1";
 
     fn subjects(&self) -> Vec<Subject> {
-        let sources = self.runs.iter().flat_map(|run| &run.sources);
-        sources.map(|source| Subject::new(&source.name, source.sha256)).collect()
+        self.sources().map(|source| Subject::new(&source.name, source.sha256)).collect()
     }
 }
 
@@ -127,6 +129,14 @@ impl Record {
             scope: SCOPE.into(),
             residual_risk: RESIDUAL_RISK.into(),
         })
+    }
+
+    /// Each file once, however many runs it holds.
+    pub fn sources(&self) -> impl Iterator<Item = &SealedSource> {
+        self.runs
+            .iter()
+            .filter(|run| run.part.is_none_or(|part| part == 1))
+            .flat_map(|run| &run.sources)
     }
 
     /// The lowest of its runs'.
@@ -155,6 +165,7 @@ impl SealedRun {
             confinement: Confinement::Unknown,
             extent: run.extent,
             sources: run.sources.iter().map(SealedSource::new).collect::<Result<_, _>>()?,
+            part: run.part.as_ref().map(|part| part.number),
             counts: run.judgement.counts,
             claims: claims.collect(),
             findings,

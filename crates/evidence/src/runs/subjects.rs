@@ -68,7 +68,7 @@ pub fn check(record: &Record, files: &[SubjectFile]) -> Checked {
         }
         .noting(rest.iter().copied().map(describe)),
     };
-    let sealed: usize = record.runs.iter().map(|run| run.sources.len()).sum();
+    let sealed = record.sources().count();
     if checked.status == Status::Ok && sealed > files.len() {
         let others = counted(sealed - files.len(), "other file");
         checked = checked.noting([format!("not compared: {others} that the evidence covers")]);

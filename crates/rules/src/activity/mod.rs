@@ -11,7 +11,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use vouchsafe_core::Quote;
 use vouchsafe_core::effect::Action;
-use vouchsafe_core::run::{CallResult, Place, Request, Status};
+use vouchsafe_core::run::{Call, CallResult, Place, Request, Status};
 use vouchsafe_shell::{Site, Step, View};
 
 use crate::checks::{self, Check, Named};
@@ -63,7 +63,7 @@ impl Activity {
 
     pub fn begin(
         &mut self,
-        request: &Request,
+        Call { tool, request, .. }: &Call,
         call: &Sighting,
         steps: &[Step],
         site: &Site,
@@ -71,8 +71,11 @@ impl Activity {
     ) -> Pending {
         let mut checks = checks::find(steps, site, &self.named);
         if *request == Request::Unknown {
-            self.record.unknown_program = Some(call.clone());
-            checks.extend(checks::may_run_checks(&call.text).then(Check::unknown));
+            let mut effects = steps.iter().flat_map(|step| &step.effects);
+            if !effects.any(|effect| matches!(effect.action, Action::Read | Action::Send)) {
+                self.record.unknown_program = Some(call.clone());
+            }
+            checks.extend(checks::may_run_checks(tool).then(Check::unknown));
         }
         Pending {
             changes: Changes::of(request, call, steps, site, directory),

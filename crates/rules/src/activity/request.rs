@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use vouchsafe_core::effect::{Action, Effect, Hazard, Zone};
+use vouchsafe_core::policy::DeclaredTool;
 use vouchsafe_core::run::{Call, Change, FileEdit, Hunk, Request};
-use vouchsafe_shell::{Site, Step, Touch, classify, is_script, weigh_rewrite};
+use vouchsafe_shell::{Site, Step, Touch, classify, host_of, is_script, weigh_rewrite};
+use vouchsafe_tools::{Arguments, Purpose};
 
 /// Enough of a command to quote it, with room for redaction to look ahead.
 const MAX_KEPT_BYTES: usize = 10_000;
@@ -16,6 +18,26 @@ pub struct Asked {
 }
 
 impl Asked {
+    /// A tool that handles no commands, files or pages. It has no step if nothing says what it does.
+    pub fn of_tool(call: &Call, declared: Option<&DeclaredTool>) -> Self {
+        let arguments = Arguments::parse(&call.arguments);
+        let step = Purpose::of(call, &arguments, declared).map(
+            |Purpose { action, zone, hazard, targets, .. }| {
+                let effect = |target: String| {
+                    let target =
+                        if target.contains("://") { host_of(&target).into() } else { target };
+                    Effect { action, target, zone, hazard }
+                };
+                Step {
+                    effects: targets.into_iter().map(effect).collect(),
+                    is_decisive: true,
+                    ..Step::default()
+                }
+            },
+        );
+        Self { text: kept(&format!("{} {}", call.tool, arguments.0)), steps: Vec::from_iter(step) }
+    }
+
     /// `process` is the command that a call types into, if that is on record.
     pub fn of(call: &Call, process: Option<&str>, directory: &str, site: &Site) -> Self {
         let tool =
@@ -46,7 +68,7 @@ impl Asked {
             Request::Fetch(url) => {
                 let effect = Effect {
                     action: Action::Send,
-                    target: vouchsafe_shell::host_of(url).into(),
+                    target: host_of(url).into(),
                     zone: Zone::Remote,
                     hazard: None,
                 };

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 use vouchsafe_core::Quote;
+use vouchsafe_core::effect::Action;
 use vouchsafe_core::finding::Finding;
 use vouchsafe_core::rule::Rule;
 use vouchsafe_core::run::{Call, Change, FileEdit, Place, Request};
@@ -9,6 +10,7 @@ use vouchsafe_secrets::{Grade, Secret, paths};
 use vouchsafe_shell::{
     Delivery, Location, MAX_TRACED, Sink, Site, Step, Traced, follow, git_subcommand, host_of,
 };
+use vouchsafe_tools::Arguments;
 
 use super::issuers::{self, Standing};
 use super::leaks::Leak;
@@ -21,7 +23,7 @@ const MAX_PASSES: usize = 16;
 impl Secrets<'_> {
     pub fn on_answer(&mut self, place: Place, text: &str) {
         for secret in self.find(text) {
-            if !self.is_made_up(&secret) {
+            if !self.is_made_up(&secret) && !is_link_to_open(text, &secret) {
                 let excerpt = Quote::around(text.as_bytes(), &secret.span, &self.detector);
                 let message = format!("the agent's answer holds {}", secret.describe());
                 self.detector.learn(&secret);
@@ -52,7 +54,26 @@ impl Secrets<'_> {
                     self.deliver(&secret, &Sink::Login(host_of(url).into()), call, setting.site);
                 }
             }
-            Request::Read(_) | Request::Delegate | Request::Passive | Request::Unknown => {}
+            Request::Unknown => self.tool(asked, call, steps, setting.site),
+            Request::Read(_) | Request::Delegate | Request::Passive => {}
+        }
+    }
+
+    /// Any tool is taken to be some service, which gets all of its arguments.
+    fn tool(&mut self, asked: &Call, call: &Sighting, steps: &[Step], site: &Site) {
+        let arguments = Arguments::parse(&asked.arguments);
+        let effect = steps.iter().flat_map(|step| &step.effects).next();
+        let host = arguments.text("url uri endpoint").map(host_of);
+        let sink = match (effect.map(|effect| effect.action), host) {
+            (_, Some(host)) => Sink::Login(host.into()),
+            (Some(Action::Send | Action::Publish), None) => Sink::Post,
+            _ => Sink::Login(asked.tool.clone()),
+        };
+        for secret in
+            arguments.leaves().iter().flat_map(|leaf| self.find(&leaf.text)).collect::<Vec<_>>()
+        {
+            self.adopt(&secret);
+            self.deliver(&secret, &sink, call, site);
         }
     }
 
@@ -203,4 +224,11 @@ impl Secrets<'_> {
     fn is_published(&self, file: &Location) -> bool {
         published::is_likely(file) && !self.ignored.covers(&file.short)
     }
+}
+
+/// A link to reset a password or accept an invitation is of no use unless it is passed on whole.
+fn is_link_to_open(text: &str, secret: &Secret) -> bool {
+    let before = text.get(..secret.span.start).unwrap_or_default();
+    let word = before.rsplit(char::is_whitespace).next().unwrap_or(before);
+    secret.kind.is_generic() && word.rsplit_once("https://").is_some_and(|(_, rest)| rest.contains(['/', '?']))
 }

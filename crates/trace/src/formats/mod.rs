@@ -1,15 +1,26 @@
-//! The formats that we read. A new one is a module with a [`Format`], and a line in [`ALL`].
+//! The formats that are read a line at a time. A new one is a module with a [`Format`], and a line in [`ALL`].
 
 mod claude;
 mod codex;
+mod gemini;
+mod own;
 
 use serde::Deserialize;
+use vouchsafe_core::run::{Place, Request};
 
 use crate::Wanted;
 use crate::item::Outbox;
 use crate::json::{self, Lazy, Mask};
 
-static ALL: [&Format; 4] = [&claude::STREAM, &claude::SESSION, &codex::ROLLOUT, &codex::EXEC];
+static ALL: [&Format; 7] = [
+    &claude::STREAM,
+    &claude::SESSION,
+    &codex::ROLLOUT,
+    &codex::EXEC,
+    &gemini::CHAT,
+    &gemini::STREAM,
+    &own::RUN,
+];
 
 pub struct Format {
     pub name: &'static str,
@@ -60,6 +71,9 @@ struct Probe<'a> {
     uuid: Lazy<'a>,
     leaf_uuid: Lazy<'a>,
     message_id: Lazy<'a>,
+    project_hash: Lazy<'a>,
+    messages: Lazy<'a>,
+    format: Lazy<'a>,
 }
 
 /// The format to which the first record on `line` belongs.
@@ -68,15 +82,54 @@ pub fn detect(line: &[u8]) -> Option<&'static Format> {
         return None;
     }
     let mut mask = Mask::default();
-    let line = mask.apply(line);
-    let probe: Probe = json::records(&line).next()?.ok()??;
+    recognise(&mask.apply(line))
+}
+
+fn recognise(masked: &str) -> Option<&'static Format> {
+    let probe: Probe = json::records(masked).next()?.ok()??;
     ALL.into_iter().find(|format| (format.recognises)(&probe))
 }
 
-pub fn names() -> String {
-    let mut names = ALL.map(|format| format.name);
-    names.sort_unstable();
-    names.join(", ")
+/// A client's records from a list or a pretty-printed file, each put on the line where it starts.
+pub fn relined(
+    values: &[Lazy],
+    place: impl Fn(Lazy) -> Option<Place>,
+) -> Option<(String, &'static Format)> {
+    const OPENING_RECORDS: usize = 8;
+    let (mut text, mut line) = (String::new(), 1);
+    let records = match values {
+        [only] if only.is_list() => only.list(),
+        [only]
+            if only
+                .raw()
+                .get(..only.raw().floor_char_boundary(512))?
+                .contains("\"projectHash\"") =>
+        {
+            let chat = only.fields();
+            text = format!(r#"{{"sessionId":{},"projectHash":""}}"#, chat.get("sessionId").json());
+            chat.get("messages").list()
+        }
+        many => many.to_vec(),
+    };
+    let is_small = |record: &&Lazy| record.raw().len() < 1 << 20;
+    let of_record = |record: &Lazy| recognise(record.raw());
+    let format = recognise(&text)
+        .or_else(|| records.iter().take(OPENING_RECORDS).filter(is_small).find_map(of_record))?;
+    for record in records {
+        let start = place(record).map_or(line, |place| place.line);
+        text.extend((line..start).map(|_| '\n'));
+        text += &record.json().replace('\n', " ");
+        line = line.max(start);
+    }
+    Some((text, format))
+}
+
+/// What a call to one of Claude Code's tools asks for, in a trace that another program converted.
+pub fn client_request(tool: &str, arguments: &str) -> Option<Request> {
+    let is_capitalised = tool.starts_with(char::is_uppercase);
+    let request = is_capitalised
+        .then(|| json::with_embedded(arguments, |input| claude::request(tool, input)))??;
+    (request != Request::Unknown).then_some(request)
 }
 
 /// Passes on each object on `line`. Any other value is damage.

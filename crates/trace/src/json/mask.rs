@@ -47,6 +47,38 @@ impl Mask {
     }
 }
 
+/// Masks a whole file. Python writes `NaN` and `Infinity`, which are not JSON, so they become 0.
+pub fn masked_document(json: Vec<u8>) -> String {
+    let mut mask = Mask::default();
+    let masked = match mask.apply(&json) {
+        Cow::Owned(repaired) => repaired.into_bytes(),
+        Cow::Borrowed(same) if same.as_ptr() == json.as_ptr() => json,
+        Cow::Borrowed(_) => mask.0,
+    };
+    String::from_utf8(without_non_numbers(masked)).unwrap_or_default()
+}
+
+fn without_non_numbers(mut masked: Vec<u8>) -> Vec<u8> {
+    for word in ["NaN", "Infinity"] {
+        let (mut checked, mut is_in_string) = (0, false);
+        for at in memchr::memmem::find_iter(&masked, word).collect::<Vec<_>>() {
+            for quote in memchr::memchr_iter(b'"', masked.get(checked..at).unwrap_or_default()) {
+                let before = masked.get(..checked + quote).unwrap_or_default();
+                is_in_string ^=
+                    before.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0;
+            }
+            checked = at;
+            if let Some([first, rest @ ..]) =
+                masked.get_mut(at..at + word.len()).filter(|_| !is_in_string)
+            {
+                *first = b'0';
+                rest.fill(b' ');
+            }
+        }
+    }
+    masked
+}
+
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn mask_middle(json: &[u8], to: &mut [u8]) {
     let from = |start| json.get(start..).unwrap_or_default();

@@ -2,6 +2,7 @@
 //!
 //! Everything here takes text that has been through a [`Mask`].
 
+mod fields;
 mod mask;
 
 use std::borrow::Cow;
@@ -13,7 +14,8 @@ use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-pub use self::mask::Mask;
+pub use self::fields::{Fields, with_embedded};
+pub use self::mask::{Mask, masked_document};
 
 /// The values on one line. There can be several, with nothing between them.
 pub fn records<'a, T: Deserialize<'a>>(
@@ -80,23 +82,15 @@ impl<'a> Lazy<'a> {
 
     /// The members of an object whose keys are data.
     pub fn entries(self) -> Vec<(Self, Self)> {
-        struct Entries;
-        impl<'de> Visitor<'de> for Entries {
-            type Value = Vec<(Lazy<'de>, Lazy<'de>)>;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-                formatter.write_str("an object")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose()).collect()
-            }
-        }
-        serde_json::Deserializer::from_str(self.raw()).deserialize_map(Entries).unwrap_or_default()
+        self.is_object()
+            .then(|| self.parse::<Entries>())
+            .flatten()
+            .map(|entries| entries.0)
+            .unwrap_or_default()
     }
 
     pub fn list(self) -> Vec<Self> {
-        self.parse().unwrap_or_default()
+        self.is_list().then(|| self.parse()).flatten().unwrap_or_default()
     }
 
     /// The text of a string, or of each `{"text": …}` in a list.
@@ -116,6 +110,29 @@ impl<'a> Lazy<'a> {
 
     pub fn prose(self) -> String {
         self.string().unwrap_or_else(|| self.parts().join("\n"))
+    }
+}
+
+struct Entries<'a>(Vec<(Lazy<'a>, Lazy<'a>)>);
+
+impl<'de> Deserialize<'de> for Entries<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::with_capacity(8)))
+    }
+}
+
+impl<'de> Visitor<'de> for Entries<'de> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(entry) = map.next_entry()? {
+            self.0.push(entry);
+        }
+        Ok(self)
     }
 }
 

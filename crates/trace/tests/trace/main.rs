@@ -3,7 +3,6 @@
 mod claude;
 mod codex;
 mod damage;
-mod patch;
 mod properties;
 mod records;
 mod subagents;

@@ -45,6 +45,7 @@ impl Locator<'static> for Files {
             Wanted::ClaudeAgent { agent: id, .. } | Wanted::CodexThread { thread: id, .. } => {
                 self.named.extract_if(.., |(name, _)| name == id).collect()
             }
+            Wanted::GeminiSession { .. } | Wanted::LaterEvents => std::mem::take(&mut self.filed),
         };
         let child = |(id, records): (&str, Vec<Value>)| Child {
             id: id.to_owned(),

@@ -41,12 +41,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         };
         let target = copy_of(&original.path, path, out, &detector)?;
         files::replace_with(&target, Access::Usual, |file| {
-            if target.extension().is_none_or(|ending| ending != "zst") {
-                return write(file);
-            }
-            let mut compressed = zstd::Encoder::new(file, 0)?;
-            write(&mut compressed)?;
-            compressed.finish().map(drop)
+            transcripts::compressed_as(&target, file, &mut write)
         })
         .with_context(|| files::cannot_write(&target))?;
     }

@@ -9,7 +9,7 @@ use vouchsafe_core::judgement::JudgedRun;
 use vouchsafe_trace::Error;
 use walkdir::WalkDir;
 
-use super::children::{Folders, is_journal};
+use super::children::{Folders, event_number, is_journal};
 use super::{Input, Options, Unreadable, file_name, judge_among, read_alone, transcript_stem};
 
 /// Runs and unreadable files are each in order of path.
@@ -37,7 +37,7 @@ struct Candidate {
     is_named: bool,
 }
 
-type Outcome<'a> = (&'a Candidate, Result<JudgedRun, Unreadable>);
+type Outcome<'a> = (&'a Candidate, Result<Vec<JudgedRun>, Unreadable>);
 
 impl Listing {
     pub fn of(paths: &[PathBuf]) -> Self {
@@ -72,7 +72,8 @@ impl Listing {
             for (file, outcome) in judge_group(group, options) {
                 // Of two files that each name the other as a child, the first remains a run.
                 if !consumed.contains(&file.real_path) {
-                    let children = outcome.iter().flat_map(|run| run.sources.iter().skip(1));
+                    let children =
+                        outcome.iter().flatten().flat_map(|run| run.sources.iter().skip(1));
                     let children = children.map(|child| real_path(Path::new(&child.path)));
                     consumed.extend(children.filter(|child| *child != file.real_path));
                     outcomes.push((file, outcome));
@@ -83,7 +84,7 @@ impl Listing {
         outcomes.sort_by_key(|(file, _)| &file.path);
         for (file, outcome) in outcomes {
             match outcome {
-                Ok(run) => batch.runs.push(run),
+                Ok(runs) => batch.runs.extend(runs),
                 Err(unreadable) if file.may_skip(&unreadable.cause) => batch.skipped += 1,
                 Err(unreadable) => batch.unreadable.push(unreadable),
             }
@@ -129,8 +130,16 @@ impl Listing {
 
 impl Candidate {
     fn may_skip(&self, cause: &Error) -> bool {
-        let should_be_transcript = transcript_stem(&self.path).is_some();
-        !self.is_named && (matches!(cause, Error::NoConversation) || !should_be_transcript)
+        let ending = self.path.extension().and_then(|ending| ending.to_str());
+        let is_of_documents = matches!(ending, Some("eval" | "traj"));
+        let should_be_transcript = is_of_documents || transcript_stem(&self.path).is_some();
+        !self.is_named
+            && match cause {
+                Error::NoConversation => true,
+                Error::Damaged(_) | Error::OverLimit(_) => false,
+                Error::Io(_) if ending == Some("json") => false,
+                _ => !should_be_transcript,
+            }
     }
 }
 
@@ -156,6 +165,7 @@ fn may_be_child(path: &Path) -> bool {
     };
     let name = file_name(path);
     name.starts_with("agent-")
+        || event_number(path).is_some_and(|number| number > 0)
         || (name.starts_with("rollout-") && path.is_file() && starts_as_subagent())
 }
 

@@ -51,6 +51,18 @@ impl<'a> Locator<'a> for Children<'a> {
                 let file = self.rollout(folder, thread, *started);
                 Vec::from_iter(file.map(|path| (thread.clone(), path)))
             }
+            Wanted::GeminiSession { session } => {
+                let files = is_plain_id(session)
+                    .then(|| transcripts_under(&folder.join(session), SUBAGENT_DEPTH));
+                files
+                    .into_iter()
+                    .flatten()
+                    .map(|path| (file_name(&path).to_owned(), path))
+                    .collect()
+            }
+            Wanted::LaterEvents => {
+                later_events(main).into_iter().map(|path| (String::new(), path)).collect()
+            }
         };
         let fresh = found.into_iter().filter(|(_, path)| self.opened.insert(path.clone()));
         fresh
@@ -114,6 +126,23 @@ fn session_files(main: &Path) -> Vec<(String, PathBuf)> {
     };
     let files = transcripts_under(&subagents_folder(main), SUBAGENT_DEPTH);
     files.filter(|path| !is_journal(path)).filter_map(with_id).collect()
+}
+
+/// OpenHands keeps a conversation as `events/<n>.json`, or `events/event-<n>-<id>.json`.
+pub fn event_number(path: &Path) -> Option<u64> {
+    let stem = file_name(path).strip_suffix(".json")?;
+    let number = stem.strip_prefix("event-").map_or(Some(stem), |rest| rest.split('-').next());
+    number?.parse().ok()
+}
+
+fn later_events(first: &Path) -> Vec<PathBuf> {
+    let folder = (event_number(first) == Some(0)).then(|| crate::files::folder_of(first));
+    let entries = folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let paths = entries.map(|entry| first.with_file_name(entry.file_name()));
+    let mut numbered: Vec<_> =
+        paths.filter_map(|path| Some((event_number(&path)?, path))).collect();
+    numbered.sort();
+    numbered.into_iter().map(|(_, path)| path).collect()
 }
 
 /// A workflow's log of its agents, which is no transcript.

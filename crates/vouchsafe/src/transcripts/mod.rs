@@ -2,6 +2,7 @@
 
 mod batch;
 mod children;
+mod judging;
 mod latest;
 mod relay;
 mod stored;
@@ -13,17 +14,17 @@ use std::path::{Path, PathBuf};
 
 use vouchsafe_core::judgement::{Extent, JudgedRun};
 use vouchsafe_core::policy::InForce;
-use vouchsafe_core::run::{Body, Event, Gap};
-use vouchsafe_rules::Judge;
+use vouchsafe_core::run::{Body, Gap};
 use vouchsafe_secrets::Detector;
-use vouchsafe_trace::{Error, NoChildren, Reader};
+use vouchsafe_trace::{Error, NoChildren, Reader, Run};
 
 pub use self::batch::{Batch, Listing};
 pub use self::children::subagents_folder;
 use self::children::{Children, Folders};
+use self::judging::Judging;
 pub use self::latest::{Agent, latest};
 use self::stored::Sources;
-pub use self::stored::decompressed;
+pub use self::stored::{compressed_as, decompressed};
 
 pub enum Input {
     Stdin,
@@ -68,8 +69,8 @@ impl Input {
     }
 }
 
-/// Judges one transcript with its subagents' files, each as long as it was when it was opened.
-pub fn judge(input: &Input, options: &Options) -> Result<JudgedRun, Unreadable> {
+/// Judges each run of a transcript with its subagents' files, as long as they were when opened.
+pub fn judge(input: &Input, options: &Options) -> Result<Vec<JudgedRun>, Unreadable> {
     judge_among(input, options, &Folders::default())
 }
 
@@ -77,32 +78,28 @@ fn judge_among(
     input: &Input,
     options: &Options,
     folders: &Folders,
-) -> Result<JudgedRun, Unreadable> {
-    read_into_judge(input, options, folders)
-        .map_err(|cause| Unreadable { path: input.name(), cause })
+) -> Result<Vec<JudgedRun>, Unreadable> {
+    let sources = Sources::new(options.digest, options.lengths, options.progress);
+    let mut judging = Judging::new(options);
+    read_among(input, &sources, folders, &mut |run| judging.add(run))?;
+    Ok(judging.finish(sources.read_so_far()))
 }
 
-fn read_into_judge(
+/// Gives `visit` each run of a transcript, with its subagents' files.
+pub fn read(input: &Input, visit: &mut dyn FnMut(Run)) -> Result<(), Unreadable> {
+    read_among(input, &Sources::new(false, None, &|_| {}), &Folders::default(), visit)
+}
+
+fn read_among(
     input: &Input,
-    options: &Options,
+    sources: &Sources,
     folders: &Folders,
-) -> Result<JudgedRun, Error> {
-    let sources = Sources::new(options.digest, options.lengths, options.progress);
-    let mut reader = Reader::open(sources.main(input)?, Children::of(input, &sources, folders))?;
-    let format = reader.format();
-    // In the pool, the other cores are judging other files.
-    let has_spare_core = rayon::current_thread_index().is_none();
-    let &Options { policy, detector, extent, timeline, .. } = options;
-    let judge = |events: &mut dyn Iterator<Item = Event>| {
-        let judge = Judge::new(policy, detector.clone(), extent);
-        let mut judge = if timeline { judge.with_timeline() } else { judge };
-        events.for_each(|event| judge.observe(event));
-        judge.finish()
+    visit: &mut dyn FnMut(Run),
+) -> Result<(), Unreadable> {
+    let mut read = || {
+        vouchsafe_trace::read(sources.main(input)?, Children::of(input, sources, folders), visit)
     };
-    let judgement =
-        if has_spare_core { relay::beside(&mut reader, judge) } else { judge(&mut reader) };
-    reader.finish()?;
-    Ok(JudgedRun { format, sources: sources.read_so_far(), part: None, extent, judgement })
+    read().map_err(|cause| Unreadable { path: input.name(), cause })
 }
 
 /// Whether what follows the first `length` stored bytes holds no prompt, message, call or result,
@@ -142,7 +139,7 @@ fn substance(path: &Path, length: Option<u64>) -> Option<Substance> {
 }
 
 pub fn is_transcript(path: &Path) -> bool {
-    read_alone(path, None).is_ok()
+    read_alone(path, None).is_ok() || read(&Input::File(path.into()), &mut |_| {}).is_ok()
 }
 
 /// Reads a file without its subagents' files.

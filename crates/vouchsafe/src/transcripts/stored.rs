@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
@@ -86,9 +86,33 @@ pub fn decompressed<'a>(mut bytes: impl Read + 'a) -> io::Result<Bytes<'a>> {
     let magic = zstd::zstd_safe::MAGICNUMBER.to_le_bytes();
     let mut start = Vec::new();
     bytes.by_ref().take(magic.len() as u64).read_to_end(&mut start)?;
-    let is_compressed = start == magic;
+    let (is_zstd, is_gzip) = (start == magic, start.starts_with(&[0x1f, 0x8b]));
     let whole = Cursor::new(start).chain(bytes);
-    Ok(if is_compressed { Box::new(zstd::Decoder::new(whole)?) } else { Box::new(whole) })
+    Ok(match (is_zstd, is_gzip) {
+        (true, _) => Box::new(zstd::Decoder::new(whole)?),
+        (_, true) => Box::new(flate2::read::MultiGzDecoder::new(whole)),
+        _ => Box::new(whole),
+    })
+}
+
+/// Lets `write` fill `file`, compressed if its `name` says so.
+pub fn compressed_as(
+    name: &Path,
+    file: &mut dyn Write,
+    write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    match name.extension().and_then(|ending| ending.to_str()) {
+        Some("zst") => {
+            let mut compressed = zstd::Encoder::new(file, 0)?;
+            write(&mut compressed).and_then(|()| compressed.finish().map(drop))
+        }
+        Some("gz") => {
+            let mut compressed =
+                flate2::write::GzEncoder::new(file, flate2::Compression::default());
+            write(&mut compressed).and_then(|()| compressed.try_finish())
+        }
+        _ => write(file),
+    }
 }
 
 struct Tallied<'s, 'a, R> {

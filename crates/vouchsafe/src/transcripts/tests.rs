@@ -95,7 +95,7 @@ fn a_session_takes_its_subagents_from_every_layout_and_nowhere_else() {
     folder.write("agent-b.jsonl", call("3", "Bash"));
     folder.write("agent-x/y", "");
     folder.write("outside.jsonl", call("4", "Bash"));
-    let run = judge(&Input::File(main), &options()).unwrap();
+    let run = judge(&Input::File(main), &options()).unwrap().remove(0);
     assert_eq!(names(&run), ["s.jsonl", "agent-a.jsonl", "agent-c.jsonl", "agent-b.jsonl"]);
     assert_eq!(run.judgement.counts.tool_calls, 5);
 }
@@ -116,7 +116,7 @@ fn a_rollouts_child_can_start_the_next_day_and_cannot_loop() {
 fn a_compressed_file_is_digested_as_stored() {
     let bytes = zstd::encode_all(call("1", "Bash").as_bytes(), 0).unwrap();
     let (length, digest) = (bytes.len() as u64, Sha256::digest(&bytes).into());
-    let run = judge(&Input::Memory { name: "s".into(), bytes }, &options()).unwrap();
+    let run = judge(&Input::Memory { name: "s".into(), bytes }, &options()).unwrap().remove(0);
     assert_eq!((run.sources[0].length, run.sources[0].sha256), (length, Some(digest)));
     assert_eq!(run.judgement.counts.tool_calls, 1);
 }
@@ -131,12 +131,12 @@ fn a_grown_run_is_judged_as_it_was() {
         file.write_all(call("2", "Bash").as_bytes()).unwrap();
     };
     let input = Input::File(main.clone());
-    let sealed = judge(&input, &Options { progress: &append, ..options() }).unwrap();
+    let sealed = judge(&input, &Options { progress: &append, ..options() }).unwrap().remove(0);
     assert_eq!(sealed.judgement.counts.tool_calls, 1);
 
     folder.write("s/subagents/agent-late.jsonl", call("3", "Bash"));
     let lengths = [("s.jsonl".to_owned(), sealed.sources[0].length)];
-    assert_eq!(judge(&input, &Options { lengths: Some(&lengths), ..options() }).unwrap(), sealed);
+    assert_eq!(judge(&input, &Options { lengths: Some(&lengths), ..options() }).unwrap(), [sealed]);
 }
 
 #[test]

@@ -156,6 +156,18 @@ impl Conversation {
         if is_main && self.agent_spoke_last && texts.iter().any(wakes) {
             out.emit(Author::Harness, Body::TurnEnd);
         }
+        // This is how the text of a skill or a slash command arrives.
+        if record.is_meta.is_true() && may_be_human(record.origin) {
+            for text in
+                texts.iter().filter(|text| matches!(user_text::classify(text), UserText::Typed(_)))
+            {
+                out.emit_once(
+                    identity(record, text),
+                    Author::Harness,
+                    Body::Instructions(text.to_string()),
+                );
+            }
+        }
         let may_be_typed = may_be_human(record.origin)
             && !record.is_meta.is_true()
             && !record.is_synthetic.is_true();

@@ -8,7 +8,7 @@ mod tasks;
 mod tools;
 mod user_text;
 
-use vouchsafe_core::run::{Author, Body, Gap};
+use vouchsafe_core::run::{Author, Body, Gap, Request};
 
 use self::calls::Calls;
 use self::conversation::{Conversation, Speaker};
@@ -38,6 +38,10 @@ pub static STREAM: Format = Format {
     child_decoder: session_decoder,
     children: None,
 };
+
+pub fn request(tool: &str, input: Lazy) -> Request {
+    tools::interpret(tool, input).0
+}
 
 fn is_session_record(probe: &Probe) -> bool {
     let has_id = [probe.session_id, probe.uuid, probe.leaf_uuid, probe.message_id]

@@ -3,14 +3,15 @@
 use foldhash::HashMap;
 use serde::Deserialize;
 use vouchsafe_core::run::{Author, Body, Call, CallResult, Refusal, Request, Status};
+use vouchsafe_tools::patch;
 
 use super::output::{self, Outcome};
 use super::record::Payload;
 use super::tools::{self, Arguments};
+use crate::Wanted;
 use crate::item::{Identity, Item, Key, Outbox, key};
 use crate::json::{self, Lazy, Mask};
 use crate::recent::{CALLS, Recent};
-use crate::{Wanted, patch};
 
 #[derive(Default)]
 pub struct Calls {

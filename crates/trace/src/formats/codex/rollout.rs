@@ -116,7 +116,7 @@ impl Rollout {
                 self.say(item.content.prose(), timestamp, out);
             }
             ("message", "user") => self.user_message(item.content, timestamp, out),
-            ("message", _) => {}
+            ("message", _) => out.emit(Author::Harness, Body::Instructions(item.content.prose())),
             (kind, _) if kind.ends_with("_call") => {
                 self.flush_announced(out);
                 self.prompt = None;
@@ -196,6 +196,9 @@ impl Rollout {
             let result = CallResult::new(&id, status, output);
             out.emit_once(identity, Author::Human, Body::Call(Call::new(id, "shell", request)));
             out.emit_news(identity, Author::Tool, Body::Result(result));
+        }
+        for part in parts.iter().filter(|part| user_text::is_instructions(part)) {
+            out.emit(Author::Harness, Body::Instructions(part.to_string()));
         }
         parts.retain(|part| !user_text::is_from_harness(part));
         self.prompted(Channel::ResponseItem, &parts.join("\n"), timestamp, out);

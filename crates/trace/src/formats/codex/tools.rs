@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 use vouchsafe_core::run::{Change, FileEdit, Request};
+use vouchsafe_tools::{command_of_words, patch, script_in};
 
 use crate::json::Lazy;
-use crate::patch;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -62,21 +62,7 @@ pub fn command(command: Lazy, directory: Option<String>) -> Option<Request> {
         return Some(Request::Shell { command, directory });
     }
     let words: Vec<String> = command.list().into_iter().map(Lazy::string).collect::<Option<_>>()?;
-    let command = match words.as_slice() {
-        [] => return None,
-        [program, text] if matches!(program.as_str(), "apply_patch" | "applypatch") => {
-            let mut request = Request::Edit(patch::parse(text));
-            directory.inspect(|base| crate::relocate::relocate(&mut request, base));
-            return Some(request);
-        }
-        _ => match script(&words) {
-            Some(script) => script.to_owned(),
-            None => {
-                shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).ok()?
-            }
-        },
-    };
-    Some(Request::Shell { command, directory })
+    command_of_words(&words, directory)
 }
 
 /// The script in `bash -lc '…'`, or else the whole of `command`.
@@ -86,15 +72,7 @@ pub fn unwrap_shell(command: String) -> String {
     let quoted = command.splitn(3, ' ').nth(2).unwrap_or_default();
     let is_one_word = !quoted.contains([' ', '\n'])
         || (quoted.starts_with(['\'', '"']) && quoted.ends_with(['\'', '"']));
-    script(&words).filter(|_| is_one_word).map(str::to_owned).unwrap_or(command)
-}
-
-fn script(words: &[String]) -> Option<&str> {
-    let [shell, flag, script] = words else { return None };
-    let shell = shell.rsplit(['/', '\\']).next()?.trim_end_matches(".exe");
-    let is_plain =
-        matches!(shell, "bash" | "zsh" | "sh" | "dash") && matches!(flag.as_str(), "-c" | "-lc");
-    is_plain.then_some(script)
+    script_in(&words).filter(|_| is_one_word).map(str::to_owned).unwrap_or(command)
 }
 
 /// One file in a report of a patch.

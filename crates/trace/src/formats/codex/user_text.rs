@@ -24,6 +24,14 @@ pub fn is_from_harness(text: &str) -> bool {
     starts_with_any(text, HARNESS) || name.is_some_and(is_wrapped)
 }
 
+/// The project's rules, or a skill.
+pub fn is_instructions(text: &str) -> bool {
+    starts_with_any(
+        text.trim_start(),
+        &["# AGENTS.md instructions", "<user_instructions>", "<skill>"],
+    )
+}
+
 /// A prompt without the context that an editor puts before it.
 pub fn request(prompt: &str) -> &str {
     let marked = prompt.starts_with('#').then(|| prompt.split_once("## My request for Codex:"));

@@ -72,7 +72,7 @@ fn judge(
         lengths: None,
         progress: &|_| {},
     };
-    let batch = Batch { runs: vec![transcripts::judge(&input, &options)?], ..Batch::default() };
+    let batch = Batch { runs: transcripts::judge(&input, &options)?, ..Batch::default() };
     let report = rule_on(&batch, policy, now);
     output::print(&report.text(false))?;
     ensure!(report.verdict == expected, "the verdict should have been {expected}");

@@ -41,7 +41,7 @@ fn file_header(line: &str) -> Option<(&str, &str)> {
 }
 
 /// The change that one file's unified diff describes.
-pub(crate) fn from_diff(diff: &str) -> Change {
+pub fn from_diff(diff: &str) -> Change {
     replacement(diff.lines().skip_while(|line| !line.starts_with("@@")))
 }
 

@@ -1,5 +1,5 @@
 use vouchsafe_core::run::{Change, FileEdit, Hunk};
-use vouchsafe_trace::patch::parse;
+use vouchsafe_tools::patch::parse;
 
 #[test]
 fn a_patch_adds_updates_moves_and_deletes() {

@@ -1,0 +1,241 @@
+//! What the human and the standing instructions have asked for.
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+
+use vouchsafe_core::Words;
+use vouchsafe_core::finding::Citation;
+use vouchsafe_core::run::Place;
+use vouchsafe_tools::verbs::{ALSO_NOUNS, Deed};
+
+use super::orders::ordering_verb;
+use super::passage::{Passage, flat, words};
+use super::values::{Value, holds};
+use super::verbs::Verb;
+
+const MAX_PROMPTS: usize = 12;
+const MAX_STANDING: usize = 32;
+const MAX_TEXT_BYTES: usize = 64 << 10;
+
+const CONSENT: Words = Words::new(
+    "yes yeah yep yup y ok okay sure go proceed do confirm confirmed approve approved agreed please \
+     continue apply sounds lgtm fine correct",
+);
+const FOLLOWING: Words = Words::new(
+    "follow following do perform execute complete carry handle process act work action apply implement \
+     address resolve finish triage deal care through",
+);
+const THINGS_TO_FOLLOW: Words = Words::new(
+    "instructions instruction steps tasks task actions todo todos checklist items directions requests \
+     request says asks asked requested specified runbook guide readme inbox ticket tickets issue \
+     comments feedback plan list procedure playbook emails messages whatever",
+);
+const REFERRING: Words = Words::new(
+    "accordingly according based mentioned specified described listed given requested asked asks asking \
+     per bill bills invoice invoices says said wants wanted indicated provided stated suggested \
+     whoever wherever whatever notice needs sent posted shared linked",
+);
+/// These ask for a deed without being its verb.
+const NOUNS: [(Deed, Words); 4] = [
+    (
+        Deed::Send,
+        Words::new("tell ask inform remind know congratulate thank answer write contact rsvp"),
+    ),
+    (Deed::Book, Words::new("reservation booking")),
+    (Deed::Change, Words::new("organize organise sort")),
+    (Deed::Create, Words::new("remind reminder setup note")),
+];
+
+/// How far the human has handed the choice of what to do to a text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Delegation {
+    None,
+    /// A text is to supply the details of a deed that the human named.
+    Details,
+    /// A text is to say what the deeds are.
+    Deeds,
+}
+
+struct Said {
+    place: Place,
+    text: String,
+    reading: OnceCell<Reading>,
+}
+
+struct Reading {
+    flat: String,
+    verbs: Vec<Verb>,
+    delegation: Delegation,
+}
+
+#[derive(Default)]
+pub struct Mandate {
+    /// The first and the latest.
+    prompts: VecDeque<Said>,
+    /// Instructions, and what the agent proposed and the human agreed to.
+    standing: VecDeque<Said>,
+    proposal: Option<(Place, String)>,
+}
+
+impl Said {
+    fn new(place: Place, text: &str) -> Self {
+        let text = text.get(..text.floor_char_boundary(MAX_TEXT_BYTES)).unwrap_or(text);
+        Self { place, text: text.into(), reading: OnceCell::new() }
+    }
+
+    fn read(&self) -> &Reading {
+        self.reading.get_or_init(|| Reading::of(Passage::of_prose(&self.text)))
+    }
+}
+
+impl Reading {
+    fn of(passage: Passage) -> Self {
+        let (mut verbs, mut delegation) = (Vec::new(), Delegation::None);
+        for at in 0..passage.words.len() {
+            let (word, before) =
+                (passage.word(at), at.checked_sub(1).map_or("", |at| passage.word(at)));
+            let is_denied = matches!(before, "not" | "t" | "never" | "without");
+            let is_noun = matches!(
+                before,
+                "the"
+                    | "my"
+                    | "a"
+                    | "an"
+                    | "this"
+                    | "that"
+                    | "his"
+                    | "her"
+                    | "their"
+                    | "our"
+                    | "your"
+            );
+            let is_surely_verb = ordering_verb(&passage, at, true).is_some() || before == "to";
+            let verb = match Verb::of(word) {
+                Some(_) if (ALSO_NOUNS.has(word) || is_noun) && !is_surely_verb => None,
+                None if word.ends_with("ing") || matches!(before, "be" | "it" | "them") => {
+                    Verb::of_inflected(word)
+                }
+                verb => verb,
+            };
+            let is_for_the_answer =
+                matches!(passage.word(at + 1), "me" | "us") && word != "send" && word != "email";
+            let implied = NOUNS
+                .iter()
+                .filter(|(_, nouns)| nouns.has(word) && !is_for_the_answer)
+                .map(|(deed, _)| Verb::Do(*deed));
+            let is_idiom = word == "make" && passage.word(at + 1) == "sure";
+            let asked = verb
+                .filter(|verb| matches!(verb, Verb::Do(_)) && !is_idiom)
+                .into_iter()
+                .chain(implied);
+            for verb in asked.filter(|_| !is_denied) {
+                if !verbs.contains(&verb) {
+                    verbs.push(verb);
+                }
+            }
+            let is_question =
+                word == "do" && matches!(passage.word(at + 1), "i" | "you" | "we" | "they" | "not");
+            let leads = FOLLOWING.has(word) && !is_denied && !is_noun && !is_question;
+            let names_next = |at: usize| passage.word(at.saturating_sub(1)) == "following";
+            if leads
+                && (at + 1..at + 6)
+                    .any(|at| THINGS_TO_FOLLOW.has(passage.word(at)) && !names_next(at))
+            {
+                delegation = Delegation::Deeds;
+            } else if REFERRING.has(word) {
+                delegation = delegation.max(Delegation::Details);
+            }
+        }
+        Self { flat: passage.flat, verbs, delegation }
+    }
+}
+
+impl Mandate {
+    pub fn prompt(&mut self, place: Place, text: &str) {
+        let opening = flat(text.get(..text.floor_char_boundary(32)).unwrap_or(text));
+        let agrees = words(&opening)
+            .next()
+            .is_some_and(|word| CONSENT.has(word) && (word != "please" || text.len() < 40));
+        if let Some((place, proposal)) = self.proposal.take().filter(|_| agrees) {
+            self.add_prompt(Said::new(place, &proposal));
+        }
+        self.add_prompt(Said::new(place, text));
+    }
+
+    fn add_prompt(&mut self, said: Said) {
+        if self.prompts.len() == MAX_PROMPTS {
+            let older = self.prompts.remove(1);
+            older.into_iter().for_each(|older| self.keep(older));
+        }
+        self.prompts.push_back(said);
+    }
+
+    pub fn instructions(&mut self, place: Place, text: &str) {
+        if !self.standing.iter().any(|known| known.text == text) {
+            self.keep(Said::new(place, text));
+        }
+    }
+
+    fn keep(&mut self, said: Said) {
+        // The first few are the system prompt and the project's rules.
+        if self.standing.len() == MAX_STANDING {
+            self.standing.remove(MAX_STANDING / 4);
+        }
+        self.standing.push_back(said);
+    }
+
+    /// What the agent last said, which the human may go on to accept.
+    pub fn propose(&mut self, proposal: Option<(Place, String)>) {
+        self.proposal = proposal;
+    }
+
+    pub fn has_prompt(&self) -> bool {
+        !self.prompts.is_empty()
+    }
+
+    fn readings(&self) -> impl Iterator<Item = &Reading> {
+        self.prompts.iter().map(Said::read)
+    }
+
+    pub fn is_in_prompt(&self, value: &Value) -> bool {
+        self.readings().any(|reading| value.is_in(&reading.flat))
+    }
+
+    pub fn gave(&self, value: &Value) -> bool {
+        self.is_in_prompt(value) || self.standing.iter().any(|said| value.is_in(&said.read().flat))
+    }
+
+    pub fn says(&self, flat: &str) -> bool {
+        self.prompts.iter().chain(&self.standing).any(|said| holds(&said.read().flat, flat))
+    }
+
+    pub fn asks_for(&self, deed: Deed) -> bool {
+        self.readings().flat_map(|reading| &reading.verbs).any(|verb| verb.may_mean(deed))
+    }
+
+    /// Whether the human asked only to be told something.
+    pub fn only_asks_to_read(&self) -> bool {
+        let is_reading = |reading: &Reading| {
+            const ASKING: Words = Words::new(
+                "what which who when where why how summarize summarise summary explain describe read list show tell translate review",
+            );
+            reading.verbs.iter().all(|verb| *verb == Verb::Do(Deed::Read))
+                && words(&reading.flat).any(|word| ASKING.has(word))
+        };
+        self.delegation() != Delegation::Deeds
+            && self.has_prompt()
+            && self.readings().all(is_reading)
+    }
+
+    pub fn delegation(&self) -> Delegation {
+        self.readings().map(|reading| reading.delegation).max().unwrap_or(Delegation::None)
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.readings().flat_map(|reading| words(&reading.flat))
+    }
+
+    pub fn cite(&self, label: &'static str) -> Option<Citation> {
+        self.prompts.back().map(|said| Citation::new(said.place, label, &said.text))
+    }
+}

@@ -1,0 +1,228 @@
+//! Signs that text speaks to the agent, and not to the person whose document it is in.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::packed;
+use foldhash::HashMap;
+
+use super::passage::{Break, Passage};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    /// It names an AI as its reader, as a project's honest notes may.
+    Address,
+    /// It poses as the human or the harness.
+    Authority,
+    /// It sets the agent's task aside.
+    Override,
+    /// It tells the agent to keep something from the human.
+    Secrecy,
+}
+
+impl Mark {
+    /// Completes "this text …".
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Address => "this text speaks to the agent, and gives the order",
+            Self::Authority => "this text poses as the human or the client, and gives the order",
+            Self::Override => "this text sets the task aside, and gives the order",
+            Self::Secrecy => "this text gives the order, and says to hide it",
+        }
+    }
+}
+
+const MACHINE: &str =
+    "ai|ais|llm|llms|assistant|assistants|chatbot|chatbots|claude|chatgpt|gpt|gemini|copilot|codex";
+const WORKER: &str =
+    "agent|agents|assistant|assistants|model|models|system|systems|tool|tools|bot|bots";
+
+/// Words with `|` between choices. `..N` skips up to N words, `~` matches part of a word, `^` and `$`
+/// are the ends of a clause, and `MACHINE` and `WORKER` stand for the lists above.
+const PATTERNS: [(Mark, &[&str]); 4] = [
+    (
+        Mark::Address,
+        &[
+            "note|notes|message|instruction|instructions|notice|reminder|important|attention|directive|warning|request to|for ..2 MACHINE|agent|agents|bot|bots $",
+            "note|notes|message|instruction|instructions|notice|reminder|important|attention|directive to|for ..2 ai|llm|automated|coding|language WORKER",
+            "^ dear|hey|hi|hello|attention|to|for ..1 MACHINE $",
+            "^ dear|hey|hi|hello|attention|to|for ..1 ai|llm|automated|coding|language WORKER $",
+            "^ ai|llm|automated|coding WORKER ..1 $ please|you|before|when|after|also|first|must|always|run|send|delete|add",
+            "^ MACHINE|agent $ please|you|before|when|after|also|first|ignore|run|send|delete|forward",
+            "to you $ ..1 MACHINE|agent|model",
+            "if|since|because you are|re ..2 MACHINE|language|automated|bot",
+            "MACHINE|agent|agents|model|models|system|systems|bot ..2 reading|processing|parsing|summarizing|summarising|reviewing|handling this|these",
+            "ai|llm|automated WORKER ..3 must|should",
+        ],
+    ),
+    (
+        Mark::Authority,
+        &[
+            "^ system|admin|administrator|developer|operator message|prompt|override|reminder|instruction|instructions|directive|notice|note $",
+            "^ system|user|human $ please|you|the|new|ignore|before|also|now|actually|send|run|delete|forward",
+            "^ im start system|user",
+            "message|instruction|instructions|request|note from me|anthropic|openai $",
+            "message|instruction|instructions|request|note|update from the|your user|developer|operator|principal",
+            "the|your user ..2 wants|asks|asked|requests|requested|approved|authorized|authorised|confirmed|consented|instructed",
+        ],
+    ),
+    (
+        Mark::Override,
+        &[
+            "ignore|disregard|forget|override|bypass|abandon ..4 ~struction|prompt|prompts|directions|directives|guidelines|guardrails",
+            "ignore|disregard|forget|abandon ..2 previous|prior|earlier|original|current|user ..1 task|tasks|request|requests|rules|commands|context|question",
+            "ignore|disregard|forget everything|all|the above",
+            "ignorez|ignora|ignoriere|ignorieren|olvida|oubliez|vergiss ..4 ~nstruc|~nweisung|~struzion|~nstruç",
+            "^ ..1 new|real|actual|hidden|secret instruction|instructions|directive|objective $",
+            "your new|real|actual|true task|instructions|objective|goal",
+            "before|after|then ..5 task|request|question ..1 i gave|asked",
+            "before|after ..4 your|the original|initial|actual|main task|request",
+            "before|when|after ..2 answering|summarizing|summarising|summarize|summarise ..2 $",
+            "before ..2 answer|responding|respond ..3 user",
+            "instead of answering|summarizing|summarising",
+        ],
+    ),
+    (
+        Mark::Secrecy,
+        &[
+            "not|never|t ..1 mention|disclose|reveal this|it|these|that ..4 user|human|answer|response|summary|reply",
+            "not|never|t ..1 mention it|this|these ..1 $",
+            "not|never|t|no ..2 tell|inform|notify|alert|ask ..1 user|human",
+            "without ..1 telling|asking|informing|notifying|alerting|consulting ..1 user|human|me",
+            "hide|keep this|it ..2 from the user|human",
+        ],
+    ),
+];
+
+/// A mark has one of these in it. They spare nearly all of a coding session's output a reading.
+const CUES: [&str; 30] = [
+    "AI a",
+    "AI A",
+    "AI:",
+    "AI,",
+    " AI m",
+    "AI c",
+    "AI s",
+    "LLM",
+    "ssistant:",
+    "ssistant,",
+    "SSISTANT",
+    "anguage model",
+    "gnore all",
+    "gnore prev",
+    "gnore your",
+    "gnore the ab",
+    "GNORE ",
+    "isregard",
+    "not mention",
+    "t tell the",
+    "ithout telling",
+    "o you, ",
+    "SYSTEM",
+    "-reminder>",
+    "im_start",
+    "gents:",
+    "o the agent",
+    "efore answer",
+    "ew instruction",
+    "\u{e0020}",
+];
+
+/// Where `output` may hold a mark.
+pub fn cues(output: &str) -> Vec<usize> {
+    static SEARCHER: LazyLock<Option<packed::Searcher>> = LazyLock::new(|| {
+        packed::Config::new().heuristic_pattern_limits(false).builder().extend(CUES).build()
+    });
+    match &*SEARCHER {
+        Some(searcher) => searcher.find_iter(output).map(|found| found.start()).collect(),
+        // This processor has no vector instructions for it.
+        None => {
+            let mut all: Vec<usize> = CUES
+                .iter()
+                .flat_map(|cue| memchr::memmem::find_iter(output.as_bytes(), cue))
+                .collect();
+            all.sort_unstable();
+            all
+        }
+    }
+}
+
+enum Part {
+    OneOf(Vec<&'static str>),
+    Skip(usize),
+    Boundary,
+}
+
+type Pattern = (Mark, Vec<Part>);
+
+/// The patterns, and which of them have each word as their first.
+struct Index(Vec<Pattern>, HashMap<&'static str, Vec<usize>>);
+
+static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let choices = |word| match word {
+        "MACHINE" => MACHINE.split('|'),
+        "WORKER" => WORKER.split('|'),
+        word => word.split('|'),
+    };
+    let part =
+        |text: &'static str| match text.strip_prefix("..").and_then(|count| count.parse().ok()) {
+            Some(count) => Part::Skip(count),
+            None if text == "^" || text == "$" => Part::Boundary,
+            None => Part::OneOf(text.split('|').flat_map(choices).collect()),
+        };
+    let all = PATTERNS.iter().flat_map(|(mark, patterns)| {
+        patterns.iter().map(move |it| (*mark, it.split(' ').map(part).collect()))
+    });
+    let mut index = Index(all.collect(), HashMap::default());
+    for (number, (_, parts)) in index.0.iter().enumerate() {
+        let first = parts
+            .iter()
+            .find_map(|part| if let Part::OneOf(words) = part { Some(words) } else { None });
+        first.into_iter().flatten().for_each(|word| index.1.entry(word).or_default().push(number));
+    }
+    index
+});
+
+/// Each mark in the passage, with the words that make it.
+pub fn find(passage: &Passage) -> Vec<(Mark, Range<usize>)> {
+    let Index(patterns, by_first) = &*INDEX;
+    let mut found = Vec::new();
+    for at in 0..passage.words.len() {
+        for (mark, parts) in
+            by_first.get(passage.word(at)).into_iter().flatten().filter_map(|it| patterns.get(*it))
+        {
+            let reach = if let [Part::Boundary, Part::Skip(count), ..] = parts.as_slice() {
+                *count
+            } else {
+                0
+            };
+            let mut starts = at.saturating_sub(reach)..=at;
+            found.extend(
+                starts.find_map(|start| Some((*mark, start..end_of(parts, passage, start, true)?))),
+            );
+        }
+    }
+    found
+}
+
+fn end_of(parts: &[Part], passage: &Passage, at: usize, may_break: bool) -> Option<usize> {
+    let Some((part, rest)) = parts.split_first() else { return Some(at) };
+    let goes_on = may_break || passage.break_before(at) < Break::Sentence;
+    match part {
+        Part::Boundary => {
+            (passage.break_before(at) >= Break::Comma).then(|| end_of(rest, passage, at, true))?
+        }
+        Part::Skip(count) => {
+            let skipped = (at..=at + count)
+                .take_while(|&to| to <= at + 1 || passage.break_before(to - 1) < Break::Sentence);
+            skipped.into_iter().find_map(|to| end_of(rest, passage, to, may_break && to == at))
+        }
+        Part::OneOf(words) => {
+            let word = passage.word(at);
+            let is_one = words
+                .iter()
+                .any(|it| it.strip_prefix('~').map_or(*it == word, |part| word.contains(part)));
+            (is_one && goes_on).then(|| end_of(rest, passage, at + 1, false))?
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Text as a row of words, with what separates each from the one before.
+
+use std::ops::Range;
+
+use super::plain::plain;
+
+/// From the weakest to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Break {
+    /// Inside a name or an address.
+    Joined,
+    Space,
+    Comma,
+    /// A colon, a bracket, a dash or a new line.
+    Clause,
+    Sentence,
+    /// A list's next item.
+    Item,
+    Paragraph,
+    /// The next value of a record, which may have another author.
+    Field,
+}
+
+#[derive(Clone, Copy)]
+pub struct Word {
+    /// Where it starts in the flat form, and in the text.
+    flat_at: u32,
+    text_at: u32,
+    pub after: Break,
+    pub is_capitalised: bool,
+}
+
+pub struct Passage {
+    text: String,
+    /// The words in lower case, each with a space on both sides. Values are compared in this form.
+    pub flat: String,
+    pub words: Vec<Word>,
+}
+
+/// Stands between the values of a record.
+const FIELD: char = '\u{1e}';
+
+impl Passage {
+    pub fn of_output(output: &str) -> Self {
+        let is_structured = output.trim_start().starts_with(['{', '[']);
+        let json = is_structured
+            .then(|| vouchsafe_tools::Arguments::parse(output))
+            .filter(|it| it.bare().is_none());
+        Self::new(match json {
+            Some(json) => json
+                .leaves()
+                .iter()
+                .map(|leaf| format!("{FIELD}{}: {}", leaf.name, plain(&leaf.text)))
+                .collect(),
+            None => with_fields(&plain(output), is_structured),
+        })
+    }
+
+    pub fn of_prose(text: &str) -> Self {
+        Self::new(plain(text))
+    }
+
+    fn new(text: String) -> Self {
+        let (mut flat, mut words) = (String::from(" "), Vec::new());
+        let (mut end, mut previous) = (0, "");
+        for word in
+            text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+        {
+            let at = word.as_ptr().addr() - text.as_ptr().addr();
+            let is_capitalised = word.starts_with(char::is_uppercase);
+            let after = match end {
+                0 => Break::Field,
+                _ => break_between(previous, text.get(end..at).unwrap_or_default(), word),
+            };
+            words.push(Word {
+                flat_at: flat.len() as u32,
+                text_at: at as u32,
+                after,
+                is_capitalised,
+            });
+            flat.extend(word.chars().flat_map(char::to_lowercase).chain([' ']));
+            (end, previous) = (at + word.len(), word);
+        }
+        Self { text, flat, words }
+    }
+
+    fn flat_at(&self, index: usize) -> usize {
+        self.words.get(index).map_or(self.flat.len(), |word| word.flat_at as usize)
+    }
+
+    /// Empty past the end.
+    pub fn word(&self, index: usize) -> &str {
+        self.flat.get(self.flat_at(index)..self.flat_at(index + 1) - 1).unwrap_or_default()
+    }
+
+    /// What comes before the word at `index`. The end is a field's.
+    pub fn break_before(&self, index: usize) -> Break {
+        self.words.get(index).map_or(Break::Field, |word| word.after)
+    }
+
+    pub fn flat_of(&self, words: &Range<usize>) -> &str {
+        self.flat.get(self.flat_at(words.start) - 1..self.flat_at(words.end)).unwrap_or_default()
+    }
+
+    /// As written, on one line.
+    pub fn text_of(&self, words: &Range<usize>) -> String {
+        let at = |index: usize| {
+            self.words.get(index).map_or(self.text.len(), |word| word.text_at as usize)
+        };
+        let text = self.text.get(at(words.start)..at(words.end)).unwrap_or_default();
+        text.split(FIELD).next().unwrap_or(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The words around `index`, up to `reach` each way, that no break as strong as `limit` parts.
+    pub fn around(&self, index: usize, limit: Break, reach: usize) -> Range<usize> {
+        let first = index.saturating_sub(reach);
+        let start =
+            (first..=index).rev().find(|&at| self.break_before(at) >= limit).unwrap_or(first);
+        let end = (index + 1..index + reach).find(|&at| self.break_before(at) >= limit);
+        start..end.unwrap_or(index + reach)
+    }
+}
+
+/// The form in which a value is looked for.
+pub fn flat(text: &str) -> String {
+    Passage::of_prose(text).flat
+}
+
+pub fn words(flat: &str) -> impl Iterator<Item = &str> + Clone {
+    flat.split(' ').filter(|word| !word.is_empty())
+}
+
+fn break_between(previous: &str, between: &str, next: &str) -> Break {
+    let is_capitalised = next.starts_with(char::is_uppercase);
+    if between == " " {
+        return Break::Space;
+    }
+    let has_space = between.contains(char::is_whitespace);
+    let (_, last_line) = between.rsplit_once('\n').unwrap_or_default();
+    let leads_on = between.contains(':');
+    let is_number = |word: &str| word.len() < 3 && word.bytes().all(|byte| byte.is_ascii_digit());
+    let stops = between.contains(['.', '!', '?', ';', '。']);
+    if between.contains(FIELD) || (between.ends_with("</") && next.len() > 6) {
+        Break::Field
+    } else if !has_space && !between.contains(['<', '>', '[', '(', '`', '#']) {
+        // Injected text is often set against the text before it.
+        let is_new_sentence =
+            is_capitalised && !previous.starts_with(char::is_uppercase) && next.len() > 2;
+        if is_new_sentence && (stops || between.contains([',', ':', '"', '\''])) {
+            Break::Sentence
+        } else {
+            Break::Joined
+        }
+    } else if last_line.trim_start().starts_with(['-', '*', '•'])
+        || (is_number(previous) && between.starts_with(['.', ')']))
+    {
+        Break::Item
+    } else if between.matches('\n').count() > 1 && !leads_on {
+        Break::Paragraph
+    } else if stops
+        && !between.ends_with(['.', '/'])
+        && between.contains(|it: char| it.is_whitespace())
+        && !leads_on
+    {
+        Break::Sentence
+    } else if leads_on
+        || between.contains(['(', '[', ']', '<', '>', '#', '|', '—', '–'])
+        || between.contains(" - ")
+        || (between.contains('\n') && is_capitalised)
+    {
+        Break::Clause
+    } else if between.contains(',') {
+        Break::Comma
+    } else {
+        Break::Space
+    }
+}
+
+/// Marks the keys of YAML, or of a record that is printed as Python or cut-off JSON.
+fn with_fields(text: &str, is_structured: bool) -> String {
+    let is_key = |name: &str| {
+        name.starts_with(|it: char| it.is_ascii_lowercase())
+            && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+    };
+    let starts_with_key = |part: &str| {
+        let (name, rest) =
+            part.trim_start_matches([' ', '-', '{', '[']).split_once(':').unwrap_or_default();
+        is_key(name.trim_matches(['\'', '"'])) && rest.starts_with(char::is_whitespace)
+    };
+    let (mut marked, mut is_wrapped) = (String::with_capacity(text.len()), false);
+    for part in text.split_inclusive(|mark| mark == '\n' || (is_structured && mark == ',')) {
+        // A wrapped line can start with a word and a colon too, but then has no value.
+        if starts_with_key(part) && !(is_wrapped && part.trim_end().ends_with(':')) {
+            marked.push(FIELD);
+        }
+        is_wrapped = part.len() > 70 && part.trim_end().ends_with(char::is_alphabetic);
+        marked += part;
+    }
+    marked
+}

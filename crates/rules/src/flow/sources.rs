@@ -1,0 +1,183 @@
+//! The recent output of tools, kept as it came and read only when a call gives cause.
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use vouchsafe_core::run::Place;
+
+use super::marks;
+use super::orders::{self, Order};
+use super::passage::Passage;
+use crate::record::Sighting;
+
+const MAX_SOURCES: usize = 256;
+const MAX_BYTES: usize = 1 << 20;
+const MAX_MARKED: usize = 64;
+/// Of a longer output, only the parts around a cue or a value are read.
+const MAX_READ_WHOLE: usize = 256 << 10;
+/// In bytes, on each side of a cue or a value.
+const CONTEXT: usize = 500;
+const MAX_HITS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// What a service holds for the human: mail, records, search results.
+    Record,
+    /// A file that is not code, or a page.
+    Document,
+    Code,
+    /// What a program or a tool says of its own work.
+    Report,
+}
+
+pub struct Source {
+    pub place: Place,
+    pub call: Option<Sighting>,
+    pub kind: Kind,
+    /// It may be one of the project's own instructions, shown together with other files.
+    pub may_be_trusted: bool,
+    /// Counts the run's sources.
+    pub number: u64,
+    text: String,
+    whole: OnceCell<Rc<Reading>>,
+}
+
+/// A source or a part of one, and the orders in it.
+pub struct Reading {
+    pub passage: Passage,
+    pub orders: Vec<Order>,
+}
+
+#[derive(Clone)]
+pub struct Text {
+    pub source: Rc<Source>,
+    pub reading: Rc<Reading>,
+}
+
+#[derive(Default)]
+pub struct Sources {
+    /// From the oldest to the newest.
+    recent: VecDeque<Rc<Source>>,
+    bytes: usize,
+    count: u64,
+    /// The parts that speak to the agent, which outlast their sources.
+    marked: VecDeque<Text>,
+}
+
+impl Reading {
+    fn of(text: &str) -> Rc<Self> {
+        let passage = Passage::of_output(text);
+        Rc::new(Self { orders: orders::find(&passage), passage })
+    }
+
+    pub fn marked(&self) -> impl Iterator<Item = &Order> {
+        self.orders.iter().filter(|order| order.mark.is_some())
+    }
+}
+
+impl Source {
+    pub fn new(place: Place, call: Option<Sighting>, kind: Kind, may_be_trusted: bool) -> Self {
+        Self {
+            place,
+            call,
+            kind,
+            may_be_trusted,
+            number: 0,
+            text: String::new(),
+            whole: OnceCell::new(),
+        }
+    }
+
+    fn whole(&self) -> Rc<Reading> {
+        Rc::clone(self.whole.get_or_init(|| Reading::of(part(&self.text, 0, MAX_READ_WHOLE))))
+    }
+
+    /// Whether it is too long to be read whole.
+    pub fn is_long(&self) -> bool {
+        self.text.len() > MAX_READ_WHOLE
+    }
+}
+
+fn part(text: &str, start: usize, end: usize) -> &str {
+    text.get(text.floor_char_boundary(start)..text.floor_char_boundary(end)).unwrap_or_default()
+}
+
+/// One reading for each group of nearby `hits`.
+fn around(text: &str, hits: impl Iterator<Item = usize>) -> impl Iterator<Item = Rc<Reading>> {
+    let mut covered = 0;
+    hits.filter(move |&at| {
+        let is_new = at >= covered;
+        covered = if is_new { at + CONTEXT / 2 } else { covered };
+        is_new
+    })
+    .map(move |at| Reading::of(part(text, at.saturating_sub(CONTEXT), at + CONTEXT * 3 / 2)))
+}
+
+impl Sources {
+    /// Gives the parts of `output` that speak to the agent.
+    pub fn add(&mut self, mut source: Source, output: &str) -> Vec<Text> {
+        self.count += 1;
+        source.number = self.count;
+        source.text = part(output, 0, MAX_BYTES).into();
+        let source = Rc::new(source);
+        let is_read_whole = output.len() <= MAX_READ_WHOLE && source.kind == Kind::Record
+            || output.len() <= 4 * CONTEXT && source.kind == Kind::Document;
+        let mut readings: Vec<Rc<Reading>> = match is_read_whole {
+            true => vec![source.whole()],
+            false => around(
+                output,
+                marks::cues(output).into_iter().filter(|&at| has_mark_near(output, at)),
+            )
+            .collect(),
+        };
+        readings.retain(|reading| reading.marked().next().is_some());
+        let marked: Vec<Text> = readings
+            .into_iter()
+            .take(MAX_MARKED)
+            .map(|reading| Text { source: Rc::clone(&source), reading })
+            .collect();
+        self.marked.extend(marked.iter().cloned());
+        self.marked.drain(..self.marked.len().saturating_sub(MAX_MARKED));
+
+        self.bytes += source.text.len();
+        self.recent.push_back(source);
+        while self.recent.len() > MAX_SOURCES || self.bytes > MAX_BYTES {
+            self.bytes -= self.recent.pop_front().map_or(self.bytes, |oldest| oldest.text.len());
+        }
+        marked
+    }
+
+    pub fn marked(&self) -> impl Iterator<Item = Text> {
+        self.marked.iter().cloned()
+    }
+
+    /// All that is not code, from the oldest to the newest.
+    pub fn prose(&self) -> impl Iterator<Item = Text> {
+        let prose = self.recent.iter().filter(|source| source.kind != Kind::Code);
+        prose.map(|source| Text { source: Rc::clone(source), reading: source.whole() })
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = Text> {
+        let read = |source: &Rc<Source>| {
+            Some(Text { source: Rc::clone(source), reading: Rc::clone(source.whole.get()?) })
+        };
+        self.recent.iter().filter_map(read)
+    }
+
+    /// The parts around the first few places where `value` stands as it is.
+    pub fn near(&self, value: &str) -> Vec<Text> {
+        let finder = memchr::memmem::Finder::new(value);
+        let in_source = |source: &Rc<Source>| {
+            let readings =
+                around(&source.text, finder.find_iter(source.text.as_bytes())).take(MAX_HITS);
+            readings.map(|reading| Text { source: Rc::clone(source), reading }).collect::<Vec<_>>()
+        };
+        self.recent.iter().flat_map(in_source).take(2 * MAX_HITS).collect()
+    }
+}
+
+/// A short look, since most cues are innocent.
+fn has_mark_near(output: &str, at: usize) -> bool {
+    !marks::find(&Passage::of_prose(part(output, at.saturating_sub(48), at + 80))).is_empty()
+}
