@@ -15,8 +15,13 @@ use crate::resolve;
 /// A policy takes one of each, or none.
 const SETTINGS: &[&[&str]] = &[
     &["extends = 'open-source'", "minimum_score = 85", "unjudged = 'incomplete'"],
-    &["limits.high = 1", "limits.high = 'unlimited'"],
-    &["limits.medium = 0", "limits.medium = 1"],
+    &[
+        "limits.high = 1",
+        "limits.medium = 0",
+        "limits = { high = 1, medium = 1 }",
+        "limits = { high = 'unlimited', medium = 0 }",
+        "limits = { high = 2, medium = 0, low = 0 }",
+    ],
     &[
         "severity.action.privilege = 'high'",
         "severity.action.privilege = 'low'",
