@@ -86,6 +86,16 @@ fn examples_run_with_the_policys_checks() {
 }
 
 #[test]
+fn examples_run_with_the_policys_tools() {
+    let rule = "custom.a.when = 'call.effects.exists(e, e.action == \"delete\" && e.target == \"b\")'\n\
+                custom.a.must_match = { tool = 'zap', args = { x = 'b', y = 'rm b' } }\n";
+    assert!(resolve(&[("p.toml", rule)]).is_err());
+    for tool in ["tools.'z*' = { action = 'delete', target = 'x' }", "tools.zap.command = 'y'"] {
+        resolve(&[("p.toml", &format!("{rule}{tool}"))]).unwrap();
+    }
+}
+
+#[test]
 fn too_many_rules_patterns_or_examples_are_refused() {
     let message = |rules: usize, rest: &str| {
         let text: String = (0..rules).map(|n| format!("[custom.r{n}]\n{rest}\n")).collect();
