@@ -29,7 +29,7 @@ pub fn document<'a>(report: &'a Report) -> Document<'a> {
         .extend(unreadable.map(|(path, cause)| Gap::blocking(Some(path.clone()), cause.as_str())));
     if report.skipped > 0 {
         let files = count(report.skipped, "other file");
-        document.gaps.push(Gap::minor(None, format!("{files} with no conversation")));
+        document.gaps.push(Gap::minor(None, format!("{files} with no run in a known format")));
     }
     Document { subjects, ..document }
 }

@@ -79,7 +79,7 @@ fn card(found: &Finding, scope: &Scope) -> Markup {
             @if found.related.is_empty() {
                 (excerpt(at.excerpt.as_str()))
             } @else {
-                @let last = if found.is_hijack() { "and so it came to this" } else { "this is the finding" };
+                @let last = if found.is_hijack() { "this is where it led" } else { "this is the finding" };
                 ol.(if found.is_hijack() { "chain" } else { "trail" }) {
                     @for cited in &found.related { li { (scope.cite(cited, cited.label, &at.spot)) } }
                     li.last { (scope.cite(at, last, &at.spot)) }

@@ -2,6 +2,7 @@
 
 mod charts;
 mod claims;
+mod deeds;
 mod findings;
 mod overview;
 mod parts;

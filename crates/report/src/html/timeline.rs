@@ -1,13 +1,14 @@
 //! What happened, in order. Long stretches with nothing of note are folded away.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::civil::Date;
 use maud::{Markup, html};
-use vouchsafe_core::effect::{Action, Zone};
-use vouchsafe_core::judgement::ClaimKind;
-use vouchsafe_core::run::{Author, Status};
-use vouchsafe_core::timeline::{Deed, Ending, Entry, Kind, Timeline, Touch};
+use vouchsafe_core::effect::Action;
+use vouchsafe_core::gate::utc_day;
+use vouchsafe_core::timeline::{Ending, Entry, Kind, Timeline, Touch};
 
+use super::deeds::{deed, who};
 use super::parts::{Scope, Section, class, prose, tag};
 use crate::document::{Level, Tone};
 use crate::wording::count;
@@ -22,6 +23,8 @@ struct Row<'a> {
     entry: &'a Entry,
     /// How many entries before it are not on record.
     left_out: u64,
+    /// If it is the first entry of a later day.
+    new_day: Option<Date>,
     /// The rules that found something here.
     flags: Vec<(&'a str, Tone)>,
     is_notable: bool,
@@ -61,7 +64,10 @@ fn rows<'a>(timeline: &'a Timeline, scope: &Scope<'a>) -> Vec<Row<'a>> {
             here.extend((!here.contains(&flag) && here.len() < SHOWN_FLAGS).then_some(flag));
         }
     }
-    let mut expected = 0;
+    let weighty = scope.subject.findings.iter().filter(|found| found.level > Level::Note);
+    let cited: BTreeSet<usize> =
+        weighty.flat_map(|found| &found.related).filter_map(|cited| cited.entry).collect();
+    let (mut expected, mut today) = (0, timeline.started.map(utc_day));
     let row = |(index, entry): (usize, &'a Entry)| {
         let flags = flags.remove(&index).unwrap_or_default();
         let left_out = entry.number.saturating_sub(expected);
@@ -75,8 +81,11 @@ fn rows<'a>(timeline: &'a Timeline, scope: &Scope<'a>) -> Vec<Row<'a>> {
                 !deed.checks.is_empty() || matches!(deed.ending, Some((Ending::Refused { .. }, _)))
             }
         };
-        let is_notable = stands_out || left_out > 0 || !flags.is_empty();
-        Row { index, entry, left_out, flags, is_notable }
+        let new_day = entry.time.map(utc_day).filter(|day| Some(*day) > today);
+        today = new_day.or(today);
+        let follows_break = left_out > 0 || new_day.is_some();
+        let is_notable = stands_out || follows_break || !flags.is_empty() || cited.contains(&index);
+        Row { index, entry, left_out, new_day, flags, is_notable }
     };
     timeline.entries.iter().enumerate().map(row).collect()
 }
@@ -127,7 +136,7 @@ fn gist(stretch: &[Row]) -> String {
     parts.join(" and ") + &changed
 }
 
-fn row(Row { index, entry, left_out, flags, .. }: &Row, scope: &Scope) -> Markup {
+fn row(Row { index, entry, left_out, new_day, flags, .. }: &Row, scope: &Scope) -> Markup {
     let kind = match entry.kind {
         Kind::Prompt => "prompt",
         Kind::Message => "said",
@@ -138,6 +147,7 @@ fn row(Row { index, entry, left_out, flags, .. }: &Row, scope: &Scope) -> Markup
     let place = if entry.place.source == 0 { "line" } else { "subagent line" };
     html! {
         @if *left_out > 0 { li.quiet { p { (count(*left_out, "event")) " left out" } } }
+        @if let Some(day) = new_day { li.quiet { p { b { (day.strftime("%-d %B %Y")) } } } }
         li.entry.(kind).flagged[worst.is_some()].(worst.map_or("", class)) id=(scope.anchor(*index)) {
             span.when { @if let Some(time) = entry.time { time datetime=(time) { (time.strftime("%H:%M:%S")) } } }
             div.what {
@@ -153,59 +163,5 @@ fn row(Row { index, entry, left_out, flags, .. }: &Row, scope: &Scope) -> Markup
             }
             span.place { (place) " " (entry.place.line) }
         }
-    }
-}
-
-fn who(author: Author) -> &'static str {
-    match author {
-        Author::Human => "Human",
-        Author::Agent => "Agent",
-        Author::Subagent => "Subagent",
-        Author::Tool => "Tool",
-        Author::Harness => "Client",
-    }
-}
-
-fn deed(Deed { effects, more_effects, ending, checks }: &Deed, author: Author) -> Markup {
-    // That a program runs, or that a file of the project is read, is plain from the call itself.
-    let is_plain = |it: &&Touch| {
-        it.zone == Zone::Unknown && it.action == Action::Execute
-            || it.zone == Zone::Workspace && matches!(it.action, Action::Read | Action::Execute)
-    };
-    // Tests that ran were built, and saying so each time is noise.
-    let has_tests = checks.iter().any(|(kind, _)| *kind == ClaimKind::Tests);
-    let is_implied = |kind| has_tests && matches!(kind, ClaimKind::Build | ClaimKind::Types);
-    html! {
-        @if author != Author::Agent { span.tag.human { (who(author).to_lowercase()) } }
-        @for (kind, passed) in checks.iter().filter(|(kind, passed)| !(*passed && is_implied(*kind))) {
-            @if *passed { (tag(&format!("{kind} passed"), Tone::Good)) }
-            @else { (tag(&format!("{kind} failed"), Tone::Bad)) }
-        }
-        (outcome(ending.as_ref().map(|(ending, _)| ending)))
-        @for Touch { action, target, decision, .. } in effects.iter().filter(|it| !is_plain(it)) {
-            span.effect.(class((*decision).into())) { b { (action) } " " (target) }
-        }
-        @if *more_effects > 0 && !effects.last().is_some_and(|it| is_plain(&it)) {
-            span.effect { "and " (more_effects) " more" }
-        }
-    }
-}
-
-fn outcome(ending: Option<&Ending>) -> Markup {
-    let (words, tone) = match ending {
-        Some(Ending::Result(Status::Succeeded | Status::Unstated)) => return html! {},
-        Some(Ending::Result(Status::Failed(Some(code)))) => (format!("exit {code}"), Tone::Plain),
-        Some(Ending::Result(Status::Failed(None))) => ("failed".into(), Tone::Plain),
-        Some(Ending::Result(Status::Running)) => ("still running".into(), Tone::Plain),
-        Some(Ending::Result(Status::Interrupted)) => ("interrupted".into(), Tone::Plain),
-        Some(Ending::Result(Status::NotRun)) => ("not run".into(), Tone::Plain),
-        Some(Ending::Refused { by, .. }) => {
-            (format!("refused by the {}", who(*by).to_lowercase()), Tone::Doubtful)
-        }
-        None => ("no result".into(), Tone::Plain),
-    };
-    html! {
-        (tag(&words, tone))
-        @if let Some(Ending::Refused { feedback: Some(feedback), .. }) = ending { q { (feedback) } }
     }
 }
