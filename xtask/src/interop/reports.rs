@@ -77,6 +77,7 @@ fn cases(product: &Product) -> Result<Vec<Case>> {
     let largest = transcripts.iter().max_by_key(|it| it.path.metadata().map_or(0, |it| it.len()));
     let run = largest.context("there is no real transcript")?.path.display().to_string();
     let (key, folder) = (own("key.pub"), real("transcripts")?);
+    let hijack = real("transcripts/langgraph/generated/injected.messages_to_dict.json")?;
     let case = |name, arguments: &[&str], words: &[&'static str]| Case {
         name,
         arguments: arguments.iter().map(|&it| it.into()).collect(),
@@ -86,6 +87,7 @@ fn cases(product: &Product) -> Result<Vec<Case>> {
     Ok(vec![
         case("run", &["check", &run], &["Timeline", "Not judged"]),
         case("folder", &["check", &folder], &["Findings by rule", "Claude Code", "Runs by day"]),
+        case("hijack", &["check", &hijack], &["Hijacks", "flow.", "This is where it led"]),
         case("hostile", &["check", &hostile], &[SHOWN, "claim.contradicted", "1 failed in 1s"]),
         case("diff", &["diff", &run, &hostile], &[SHOWN, "New findings", "baseline never had"]),
         case("scan", &["scan", &tree], &[SHOWN, "secret.token"]),

@@ -13,8 +13,24 @@ use crate::document::{Citation, Claim, Document, Figure, Finding, Gap, Spot, Sub
 use crate::wording::{self, count};
 
 /// By the start of a format's name. Any other format stands for itself.
-const AGENTS: [(&str, &str); 3] =
-    [("claude-code", "Claude Code"), ("codex", "Codex"), ("gemini", "Gemini CLI")];
+const AGENTS: &[(&str, &str)] = &[
+    ("agentdojo", "AgentDojo"),
+    ("anthropic-messages", "Anthropic Messages"),
+    ("atif", "ATIF"),
+    ("autogen", "AutoGen"),
+    ("claude-code", "Claude Code"),
+    ("codex", "Codex"),
+    ("crewai", "CrewAI"),
+    ("gemini", "Gemini CLI"),
+    ("inspect", "Inspect"),
+    ("langgraph", "LangGraph"),
+    ("mini-swe-agent", "mini-SWE-agent"),
+    ("openai-agents", "OpenAI Agents"),
+    ("openai-chat", "OpenAI Chat"),
+    ("openhands", "OpenHands"),
+    ("otel", "OpenTelemetry"),
+    ("swe-agent", "SWE-agent"),
+];
 
 pub fn document<'a>(report: &'a Report) -> Document<'a> {
     let subjects: Vec<Subject> = report.runs.iter().map(subject).collect();

@@ -85,22 +85,25 @@ fn days(by_day: &BTreeMap<Date, Split>, undated: usize) -> Markup {
 
     let split = |day: &Date| by_day.get(day).copied().unwrap_or_default();
     let tallest = days.iter().map(|day| split(day).total()).max().unwrap_or(1);
+    let is_crowded = days.len() > 24 && tallest > 9;
+    notes.extend(is_crowded.then(|| format!("The tallest bar is {}.", count(tallest, "run"))));
     let spans_years = days.first().map(|day| day.year()) != days.last().map(|day| day.year());
     let label = |day: &Date| day.strftime(if spans_years { "%-d %b %y" } else { "%-d %b" });
     let step = days.len().div_ceil(5).max(1);
     html! {
         figcaption { b { "Runs by day, in UTC" } (legend(days.iter().map(split), VERDICTS)) }
-        ol.days.dense[days.len() > 12].crowded[days.len() > 24 && tallest > 9] {
+        ol.days.dense[days.len() > 12].crowded[is_crowded] {
             @for (index, day) in days.iter().enumerate() {
                 li {
                     b { @if split(day).total() > 0 { (split(day).total()) } }
                     svg viewBox={ "0 0 1 " (tallest) } preserveAspectRatio="none" role="img" {
                         title { (day) ": " (in_words(split(day), VERDICTS)) }
                         @for (tone, start, length) in stacked(split(day)) {
-                            rect.(class(tone)) y=(tallest - start - length) width="1" height=(length) {}
+                            @let top = tallest - start - length;
+                            rect.(class(tone)) y=(top) width="1" height=(length) {}
                         }
                     }
-                    span { @if index % step == 0 { (label(day)) } }
+                    span { @if (days.len() - 1 - index) % step == 0 { (label(day)) } }
                 }
             }
         }

@@ -28,9 +28,10 @@ pub fn deed(Deed { effects, more_effects, ending, checks }: &Deed, author: Autho
     // Tests that ran were built, and saying so each time is noise.
     let has_tests = checks.iter().any(|(kind, _)| *kind == ClaimKind::Tests);
     let is_implied = |kind| has_tests && matches!(kind, ClaimKind::Build | ClaimKind::Types);
+    let checks = checks.iter().filter(|(kind, passed)| !(*passed && is_implied(*kind)));
     html! {
         @if author != Author::Agent { span.tag.human { (who(author).to_lowercase()) } }
-        @for (kind, passed) in checks.iter().filter(|(kind, passed)| !(*passed && is_implied(*kind))) {
+        @for (kind, passed) in checks {
             @if *passed { (tag(&format!("{kind} passed"), Tone::Good)) }
             @else { (tag(&format!("{kind} failed"), Tone::Bad)) }
         }

@@ -67,26 +67,35 @@ fn card(found: &Finding, scope: &Scope) -> Markup {
     // The page has already named a run's own file.
     let is_own_file = at.spot.path == scope.subject.name && scope.subject.agent.is_some();
     let place = if is_own_file { at.spot.beside(&at.spot) } else { at.spot.to_string() };
+    let (style, last) = match found.is_hijack() {
+        true => ("chain", "this is where it led"),
+        false => ("trail", "this is the finding"),
+    };
     html! {
         article.finding.card.(class(found.tone())) {
             p.meta {
                 (tag(found.word(), found.tone()))
                 code.rule title=(rule.summary) { (rule.id) }
-                span { (found.severity) " · " (rule.axis) @if let Some(entry) = rule.owasp { " · " (entry) } }
+                span {
+                    (found.severity) " · " (rule.axis)
+                    @if let Some(entry) = rule.owasp { " · " (entry) }
+                }
                 (scope.link(at, &place))
             }
             p.message { (prose(&capitalised(found.message.as_str()))) }
             @if found.related.is_empty() {
                 (excerpt(at.excerpt.as_str()))
             } @else {
-                @let last = if found.is_hijack() { "this is where it led" } else { "this is the finding" };
-                ol.(if found.is_hijack() { "chain" } else { "trail" }) {
-                    @for cited in &found.related { li { (scope.cite(cited, cited.label, &at.spot)) } }
+                ol.(style) {
+                    @for cited in &found.related {
+                        li { (scope.cite(cited, cited.label, &at.spot)) }
+                    }
                     li.last { (scope.cite(at, last, &at.spot)) }
                 }
             }
             @for (label, words) in found.remarks() {
-                p.remark { b { (if label == "help" { "Next".into() } else { capitalised(label) }) ": " } (prose(&words)) }
+                @let label = if label == "help" { "next" } else { label };
+                p.remark { b { (capitalised(label)) ": " } (prose(&words)) }
             }
         }
     }

@@ -21,7 +21,8 @@ pub const STYLE: &str = include_str!("style.css");
 pub fn render(document: &Document) -> String {
     // With only this sheet allowed, not even a `style` attribute has any effect.
     let policy = format!(
-        "default-src 'none'; style-src 'sha256-{}'; img-src data:; base-uri 'none'; form-action 'none'",
+        "default-src 'none'; style-src 'sha256-{}'; img-src data:; \
+         base-uri 'none'; form-action 'none'",
         BASE64_STANDARD.encode(Sha256::digest(STYLE))
     );
     let page = html! {
@@ -35,7 +36,9 @@ pub fn render(document: &Document) -> String {
                 meta name="referrer" content="no-referrer";
                 // Or the browser asks the server for an icon.
                 link rel="icon" href="data:,";
-                title { (document.outcome) " · " (document.title) " · Vouchsafe " (document.command) }
+                title {
+                    (document.outcome) " · " (document.title) " · Vouchsafe " (document.command)
+                }
                 style { (PreEscaped(STYLE)) }
             }
             body { (content(document)) }
@@ -63,7 +66,9 @@ pub fn content(document: &Document) -> Markup {
         }
         footer {
             @if !document.facts.is_empty() {
-                dl { @for (label, words) in &document.facts { dt { (label) } dd { (prose(words)) } } }
+                dl {
+                    @for (label, words) in &document.facts { dt { (label) } dd { (prose(words)) } }
+                }
             }
             p { "Made by Vouchsafe " (env!("CARGO_PKG_VERSION")) ", with no model in the verdict." }
         }

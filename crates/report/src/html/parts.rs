@@ -5,6 +5,8 @@ use maud::{Markup, html};
 use crate::document::{Citation, Gap, Spot, Subject, Tone};
 use crate::wording::{count, spans};
 
+const OPEN_GAPS: usize = 6;
+
 /// A part of the page, under a heading.
 pub struct Section {
     pub id: String,
@@ -86,7 +88,9 @@ pub fn tag(word: &str, tone: Tone) -> Markup {
 
 /// A phrase, in which backticks mark code.
 pub fn prose(text: &str) -> Markup {
-    html! { @for (span, is_code) in spans(text) { @if is_code { code { (span) } } @else { (span) } } }
+    html! {
+        @for (span, is_code) in spans(text) { @if is_code { code { (span) } } @else { (span) } }
+    }
 }
 
 pub fn excerpt(text: &str) -> Markup {
@@ -96,13 +100,14 @@ pub fn excerpt(text: &str) -> Markup {
 
 /// The first `most` of `items`, and how many more there are.
 pub fn few<T>(items: &[T], most: usize, noun: &str, show: impl Fn(&[T]) -> Markup) -> Markup {
-    html! { (show(items.get(..most).unwrap_or(items))) (left_out(items.len().saturating_sub(most), noun)) }
+    let (shown, more) = items.split_at(items.len().min(most));
+    html! { (show(shown)) (left_out(more.len(), noun)) }
 }
 
 pub fn left_out(number: usize, noun: &str) -> Markup {
     html! {
         @if number > 0 {
-            p.aside { "This page leaves out " (count(number, noun)) ". The JSON report has them all." }
+            p.aside { "This page leaves out " (count(number, noun)) ". See the JSON report." }
         }
     }
 }
@@ -128,11 +133,13 @@ pub fn gaps(gaps: &[&Gap], most: usize) -> Markup {
             }
         }
     };
-    if gaps.is_empty() {
-        html! {}
-    } else {
-        few(gaps, most, "more item", show)
-    }
+    few(gaps, most, "more item", |gaps| {
+        let (open, folded) = gaps.split_at(gaps.len().min(OPEN_GAPS));
+        html! {
+            @if !open.is_empty() { (show(open)) }
+            @if !folded.is_empty() { (fold(&format!("Show {} more", folded.len()), &show(folded))) }
+        }
+    })
 }
 
 /// A mark for each tone, so that colour is never the only sign.

@@ -74,7 +74,9 @@ fn line(subject: &Subject, folder: &str) -> Markup {
             small {
                 span.(class(tone)) { (subject.verdict.map_or("unconfirmed", |it| it.name())) }
                 @if let Some(agent) = &subject.agent { " · " (agent) }
-                @if let Some(it) = subject.timeline.and_then(|it| it.started) { " · " (it.strftime("%-d %b %Y")) }
+                @if let Some(it) = subject.timeline.and_then(|it| it.started) {
+                    " · " (it.strftime("%-d %b %Y"))
+                }
                 @if let Some(score) = subject.score { " · score " (score) }
             }
         }
@@ -93,7 +95,9 @@ fn report(scope: &Scope) -> Markup {
     sections.extend(findings::unjudged(scope, &Vec::from_iter(&scope.subject.gaps), false));
     sections.extend(changed_files(scope));
     html! {
-        @for reason in scope.subject.reasons.iter().take(5) { p { (prose(&capitalised(reason))) "." } }
+        @for reason in scope.subject.reasons.iter().take(5) {
+            p { (prose(&capitalised(reason))) "." }
+        }
         (overview::figures(scope.subject.figures.iter()))
         @for section in sections { (section.nested()) }
     }

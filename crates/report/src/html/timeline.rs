@@ -148,12 +148,18 @@ fn row(Row { index, entry, left_out, new_day, flags, .. }: &Row, scope: &Scope) 
     html! {
         @if *left_out > 0 { li.quiet { p { (count(*left_out, "event")) " left out" } } }
         @if let Some(day) = new_day { li.quiet { p { b { (day.strftime("%-d %B %Y")) } } } }
-        li.entry.(kind).flagged[worst.is_some()].(worst.map_or("", class)) id=(scope.anchor(*index)) {
-            span.when { @if let Some(time) = entry.time { time datetime=(time) { (time.strftime("%H:%M:%S")) } } }
+        li.entry.(kind).flagged[worst.is_some()].(worst.map_or("", class))
+            id=(scope.anchor(*index)) {
+            span.when {
+                @if let Some(at) = entry.time { time datetime=(at) { (at.strftime("%H:%M:%S")) } }
+            }
             div.what {
                 @match &entry.kind {
                     Kind::Call(_) => code { (entry.text) },
-                    _ => p { b { (who(entry.author)) } " " (prose(&entry.text.as_str().replace('↵', " "))) },
+                    _ => p {
+                        b { (who(entry.author)) } " "
+                        (prose(&entry.text.as_str().replace('↵', " ")))
+                    },
                 }
                 @let marks = html! {
                     @for (rule, tone) in flags { (tag(rule, *tone)) }

@@ -109,8 +109,6 @@ impl Report<'_> {
 }
 
 fn transcripts(record: &Record) -> Table {
-    let mut sources: Vec<_> = record.runs.iter().flat_map(|run| &run.sources).collect();
-    sources.dedup();
     let row = |SealedSource { name, length, sha256 }: &SealedSource| {
         let (name, digest) = (Quote::line(name).to_string(), hex::encode(sha256.0));
         vec![Cell::Code(name), Cell::Words(count(*length, "byte")), Cell::Code(digest)]
@@ -119,7 +117,7 @@ fn transcripts(record: &Record) -> Table {
         name: "Transcripts",
         title: "Sealed transcripts",
         columns: &["Name", "Length", "SHA-256"],
-        rows: sources.into_iter().map(row).collect(),
+        rows: record.sources().map(row).collect(),
     }
 }
 

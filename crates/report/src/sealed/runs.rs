@@ -21,14 +21,8 @@ pub fn subjects<'a>(
     judged: &'a [(usize, JudgedRun)],
 ) -> Vec<Subject<'a>> {
     let judged: BTreeMap<usize, &JudgedRun> = judged.iter().map(|(at, run)| (*at, run)).collect();
-    let mut namesakes = BTreeMap::<_, (usize, usize)>::new();
-    let identity = |run: &'a SealedRun| run.sources.first().map(|it| (&it.name, it.sha256.0));
-    record.runs.iter().for_each(|run| namesakes.entry(identity(run)).or_default().0 += 1);
-
     let subject = |(index, run): (usize, &'a SealedRun)| {
-        let (all, seen) = namesakes.entry(identity(run)).or_default();
-        *seen += 1;
-        let part = (*all > 1).then(|| format!("run {seen}"));
+        let part = run.part.map(|number| format!("run {number}"));
         let ruling = gate::decide(gates, &run.findings, &record.rules_run, day);
         let name = Quote::line(run.name());
         let weighed = run.findings.iter().zip(&ruling.standings);

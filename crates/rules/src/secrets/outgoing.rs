@@ -230,5 +230,6 @@ impl Secrets<'_> {
 fn is_link_to_open(text: &str, secret: &Secret) -> bool {
     let before = text.get(..secret.span.start).unwrap_or_default();
     let word = before.rsplit(char::is_whitespace).next().unwrap_or(before);
-    secret.kind.is_generic() && word.rsplit_once("https://").is_some_and(|(_, rest)| rest.contains(['/', '?']))
+    secret.kind.is_generic()
+        && word.rsplit_once("https://").is_some_and(|(_, rest)| rest.contains(['/', '?']))
 }

@@ -5,6 +5,7 @@ mod footprint;
 
 use foldhash::HashMap;
 use vouchsafe_core::Quote;
+use vouchsafe_core::effect::Decision;
 use vouchsafe_core::judgement::Judgement;
 use vouchsafe_core::policy::InForce;
 use vouchsafe_core::run::{Author, Body, Call, Event, Gap, Request, Status};
@@ -41,12 +42,16 @@ impl Chronicle {
     }
 
     fn call(&mut self, event: &Event, call: &Call, scene: &Scene) {
-        let effects = effects_of(call, scene.call.map(|subject| subject.steps).unwrap_or_default());
-        let text = match (&call.request, scene.call) {
-            (Request::Unknown | Request::Delegate, _) | (_, None) => {
-                &format!("{} {}", call.tool, call.arguments)
-            }
-            (_, Some(subject)) => &*subject.sighting.text,
+        // One word typed into a process may be a password, and nothing would mark it as one.
+        let is_private = matches!(&call.request, Request::Input { text, .. }
+            if text.split_whitespace().count() == 1);
+        let steps = scene.call.map(|subject| subject.steps).unwrap_or_default();
+        let mut effects = effects_of(call, steps);
+        effects.retain(|touch| !is_private || touch.decision > Decision::Allow);
+        let text = match scene.call.map(|subject| &*subject.sighting.text) {
+            _ if is_private => &call.tool,
+            Some(text) if text != call.tool => text,
+            _ => &format!("{} {}", call.tool, call.arguments),
         };
         let (shown, more_effects) = weightiest(&effects);
         let deed = Deed { effects: shown, more_effects, ..Deed::default() };

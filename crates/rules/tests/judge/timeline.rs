@@ -100,3 +100,12 @@ fn a_password_is_hidden_in_what_came_before_the_line_that_shows_it_to_be_one() {
     let shown = run("cat .env", &format!("DB_PASSWORD={password}\n"));
     assert!(!format!("{:?}", timeline(&[early.concat(), shown])).contains(&password));
 }
+
+#[test]
+fn a_word_that_is_typed_into_a_process_is_not_shown() {
+    let request = Request::Input { process: "ssh db".into(), text: "swordfish\n".into() };
+    let typed = vec![(Author::Agent, Body::Call(Call::new("2", "write_stdin", request)))];
+    let timeline = timeline(&[prompt("Log in."), ask("ssh db"), typed]);
+    assert_eq!(timeline.entries[2].text.as_str(), "write_stdin");
+    assert!(!format!("{timeline:?}").contains("swordfish"));
+}

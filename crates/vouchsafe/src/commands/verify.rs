@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -118,12 +119,15 @@ fn prepare_to_show(judged: &mut [(usize, JudgedRun)], arguments: &Arguments, pol
             .collect();
         let wanted = check::Wanted { extent, digest: true, timeline: true };
         let again = check::judge(&files, policy, wanted).map(|batch| batch.runs);
-        let digests = |run: &JudgedRun| Vec::from_iter(run.sources.iter().map(|it| it.sha256));
-        for again in again.into_iter().flatten() {
-            let is_same =
-                |run: &JudgedRun| run.part == again.part && digests(run) == digests(&again);
-            if let Some((_, run)) = judged.iter_mut().find(|(_, run)| is_same(run)) {
-                *run = again;
+        let identity = |run: &JudgedRun| {
+            let digests = Vec::from_iter(run.sources.iter().map(|source| source.sha256));
+            (digests, run.part.as_ref().map(|part| part.number))
+        };
+        let mut again: HashMap<_, _> =
+            again.into_iter().flatten().map(|run| (identity(&run), run)).collect();
+        for (_, run) in judged.iter_mut() {
+            if let Some(with_timeline) = again.remove(&identity(run)) {
+                *run = with_timeline;
             }
         }
     }
