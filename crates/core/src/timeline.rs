@@ -71,13 +71,14 @@ pub struct Touch {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trace {
     pub touch: Touch,
+    pub tool: Quote,
     pub place: Place,
 }
 
 impl Timeline {
     pub(crate) fn quotes(&mut self) -> impl Iterator<Item = &mut Quote> {
-        let targets = self.footprint.iter_mut().map(|trace| &mut trace.touch.target);
-        self.entries.iter_mut().flat_map(Entry::quotes).chain(targets)
+        let traces = self.footprint.iter_mut().flat_map(|it| [&mut it.touch.target, &mut it.tool]);
+        self.entries.iter_mut().flat_map(Entry::quotes).chain(traces)
     }
 }
 

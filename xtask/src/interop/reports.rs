@@ -91,7 +91,7 @@ fn cases(product: &Product) -> Result<Vec<Case>> {
         case("hostile", &["check", &hostile], &[SHOWN, "claim.contradicted", "1 failed in 1s"]),
         case("diff", &["diff", &run, &hostile], &[SHOWN, "New findings", "baseline never had"]),
         case("scan", &["scan", &tree], &[SHOWN, "secret.token"]),
-        case("evidence", &trusted, &[SHOWN, "A trusted key", "Timeline"]),
+        case("evidence", &trusted, &[SHOWN, "a trusted key", "Timeline"]),
         case("untrusted", &["verify", &evidence], &["Untrusted", "none of it is confirmed"]),
     ])
 }

@@ -25,8 +25,8 @@ pub fn document<'a>(comparison: &'a Comparison) -> Document<'a> {
     let table = effects.as_ref().filter(|effects| !effects.is_empty()).map(|effects| Table {
         name: "New effects",
         title: "Effects that the baseline never had",
-        columns: &["Action", "Target", "Where", "First seen"],
-        rows: effects.iter().map(row).collect(),
+        columns: &["Action", "Target", "Where", "Tool", "First seen"],
+        rows: effects.iter().map(|effect| row(effect, &candidate.name)).collect(),
     });
     Document {
         reasons: comparison.reasons.clone(),
@@ -65,14 +65,22 @@ fn figures(comparison: &Comparison) -> Vec<Figure> {
     figures
 }
 
-fn row(NewEffect { touch, run, part, line }: &NewEffect) -> Vec<Cell> {
+fn row(NewEffect { touch, tool, run, part, line }: &NewEffect, candidate: &Quote) -> Vec<Cell> {
     let Touch { decision, action, zone, target } = touch;
-    let mut place = line.map_or(format!("a subagent of {run}"), |line| format!("{run}:{line}"));
+    // The title already names the candidate.
+    let inside = run.as_str().strip_prefix(candidate.as_str()).unwrap_or(run.as_str());
+    let mut place = match (inside.trim_start_matches('/'), line) {
+        ("", Some(line)) => format!("line {line}"),
+        ("", None) => "a subagent".into(),
+        (file, Some(line)) => format!("{file}:{line}"),
+        (file, None) => format!("a subagent of {file}"),
+    };
     place.extend(part.iter().map(|part| format!(", {part}")));
     vec![
         Cell::Tag(action.name(), (*decision).into()),
         Cell::Code(target.to_string()),
         Cell::Words(zone.name().into()),
+        Cell::Code(tool.to_string()),
         Cell::Code(place),
     ]
 }

@@ -12,6 +12,7 @@ use crate::document::Subject;
 
 pub struct NewEffect<'a> {
     pub touch: &'a Touch,
+    pub tool: &'a Quote,
     /// The first run that had it.
     pub run: Quote,
     pub part: Option<String>,
@@ -25,10 +26,16 @@ pub fn new_effects<'a>(base: &Side<'a>, candidate: &Side<'a>) -> Vec<NewEffect<'
     let mut known: BTreeSet<_> = known.map(|trace| identity(&trace.touch)).collect();
     let mut new = Vec::new();
     for run in &candidate.runs {
-        for Trace { touch, place } in footprint(run) {
+        for Trace { touch, tool, place } in footprint(run) {
             if known.insert(identity(touch)) {
                 let line = (place.source == 0).then_some(place.line);
-                new.push(NewEffect { touch, run: run.name.clone(), part: run.part.clone(), line });
+                new.push(NewEffect {
+                    touch,
+                    tool,
+                    run: run.name.clone(),
+                    part: run.part.clone(),
+                    line,
+                });
             }
         }
     }

@@ -49,12 +49,13 @@ fn finding(found: &Finding) -> Value {
     })
 }
 
-fn effect(NewEffect { touch, run, part, line }: &NewEffect) -> Value {
+fn effect(NewEffect { touch, tool, run, part, line }: &NewEffect) -> Value {
     json!({
         "action": touch.action,
         "zone": touch.zone,
         "target": touch.target,
         "decision": touch.decision,
+        "tool": tool,
         "source": run,
         "part": part,
         "line": line,

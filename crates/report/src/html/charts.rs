@@ -103,7 +103,7 @@ fn days(by_day: &BTreeMap<Date, Split>, undated: usize) -> Markup {
                             rect.(class(tone)) y=(top) width="1" height=(length) {}
                         }
                     }
-                    span { @if (days.len() - 1 - index) % step == 0 { (label(day)) } }
+                    span { @if (days.len() - 1 - index).is_multiple_of(step) { (label(day)) } }
                 }
             }
         }

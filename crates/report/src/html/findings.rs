@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
+use vouchsafe_core::rule::Rule;
 
 use super::parts::{self, Scope, Section, class, excerpt, few, fold, prose, tag};
 use crate::document::{self, Change, Finding, Gap, Level};
@@ -68,6 +69,7 @@ fn card(found: &Finding, scope: &Scope) -> Markup {
     let is_own_file = at.spot.path == scope.subject.name && scope.subject.agent.is_some();
     let place = if is_own_file { at.spot.beside(&at.spot) } else { at.spot.to_string() };
     let (style, last) = match found.is_hijack() {
+        true if rule.id == Rule::Ignored.id() => ("chain", "this text gave the orders"),
         true => ("chain", "this is where it led"),
         false => ("trail", "this is the finding"),
     };

@@ -1,7 +1,9 @@
 //! A run's entries, in bounded memory.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, VecDeque};
 
+use vouchsafe_core::finding::Severity;
 use vouchsafe_core::judgement::Judgement;
 use vouchsafe_core::run::Place;
 use vouchsafe_core::timeline::{Entry, Kind};
@@ -56,10 +58,12 @@ impl Entries {
     pub fn finish(self, judgement: &Judgement) -> Vec<Entry> {
         let Self { first: mut kept, mut rest, start, .. } = self;
         let last = rest.split_off(rest.len().saturating_sub(LAST));
-        let cited = if rest.is_empty() { BTreeSet::new() } else { cited_places(judgement) };
-        let is_cited = |entry: &Entry| entry.places().any(|place| cited.contains(&place));
-        let (cited, others): (Vec<Entry>, Vec<Entry>) = rest.into_iter().partition(is_cited);
-        kept.extend(cited.into_iter().rev().take(CITED));
+        let weights = if rest.is_empty() { BTreeMap::new() } else { cited_places(judgement) };
+        let weight = |entry: &Entry| entry.places().filter_map(|it| weights.get(&it)).max();
+        let (mut cited, others): (Vec<Entry>, Vec<Entry>) =
+            rest.into_iter().partition(|entry| weight(entry).is_some());
+        cited.sort_by_cached_key(|entry| Reverse(weight(entry)));
+        kept.extend(cited.into_iter().take(CITED));
         kept.extend(others.into_iter().filter(|entry| entry.kind == Kind::Prompt).take(PROMPTS));
         kept.extend(last);
         kept.sort_by_key(|entry| entry.number);
@@ -68,9 +72,17 @@ impl Entries {
     }
 }
 
-fn cited_places(judgement: &Judgement) -> BTreeSet<Place> {
-    let findings = judgement.findings.iter().map(|finding| (finding.place, &finding.related));
-    let claims = judgement.claims.iter().map(|claim| (claim.place, &claim.evidence));
-    let all = findings.chain(claims);
-    all.flat_map(|(own, cited)| cited.iter().map(|citation| citation.place).chain([own])).collect()
+/// Each with the severity of the worst finding that cites it, if it is not only claims that do.
+fn cited_places(judgement: &Judgement) -> BTreeMap<Place, Option<Severity>> {
+    let findings = judgement.findings.iter();
+    let findings = findings.map(|it| (it.place, &it.related, Some(it.definition().severity)));
+    let claims = judgement.claims.iter().map(|claim| (claim.place, &claim.evidence, None));
+    let mut places = BTreeMap::new();
+    for (own, cited, severity) in findings.chain(claims) {
+        for place in cited.iter().map(|citation| citation.place).chain([own]) {
+            let worst = places.entry(place).or_default();
+            *worst = severity.max(*worst);
+        }
+    }
+    places
 }

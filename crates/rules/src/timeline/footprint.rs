@@ -14,30 +14,33 @@ use super::MAX_OPEN;
 const MAX_DISTINCT: usize = 20_000;
 const SHOWN_OF_A_CALL: usize = 4;
 
+/// A call's place and tool.
+type Origin = (Place, Quote);
+
 #[derive(Default)]
 pub struct Footprint {
     /// By their entries' numbers, the calls that may still be refused.
-    expected: BTreeMap<u64, (Place, Vec<Touch>)>,
-    /// With the number and place of the first call that had each.
-    seen: BTreeMap<Touch, (u64, Place)>,
+    expected: BTreeMap<u64, (Origin, Vec<Touch>)>,
+    /// With the number and origin of the first call that had each.
+    seen: BTreeMap<Touch, (u64, Origin)>,
     is_full: bool,
 }
 
 impl Footprint {
-    pub fn expect(&mut self, number: u64, place: Place, effects: Vec<Touch>) {
-        self.expected.insert(number, (place, effects));
+    pub fn expect(&mut self, number: u64, origin: Origin, effects: Vec<Touch>) {
+        self.expected.insert(number, (origin, effects));
         if self.expected.len() > MAX_OPEN {
             self.presume_oldest_run();
         }
     }
 
     pub fn settle(&mut self, number: u64, has_run: bool) {
-        let Some((place, effects)) = self.expected.remove(&number).filter(|_| has_run) else {
+        let Some((origin, effects)) = self.expected.remove(&number).filter(|_| has_run) else {
             return;
         };
         for touch in effects {
             if self.seen.len() < MAX_DISTINCT {
-                self.seen.entry(touch).or_insert((number, place));
+                self.seen.entry(touch).or_insert_with(|| (number, origin.clone()));
             } else {
                 self.is_full |= !self.seen.contains_key(&touch);
             }
@@ -51,7 +54,8 @@ impl Footprint {
         }
         let mut seen = Vec::from_iter(self.seen);
         seen.sort_by_key(|(_, (number, _))| *number);
-        let traces = seen.into_iter().map(|(touch, (_, place))| Trace { touch, place });
+        let traces =
+            seen.into_iter().map(|(touch, (_, (place, tool)))| Trace { touch, tool, place });
         (traces.collect(), self.is_full)
     }
 

@@ -57,7 +57,7 @@ impl Chronicle {
         let deed = Deed { effects: shown, more_effects, ..Deed::default() };
         let number = self.add(event, text, Kind::Call(deed));
         if event.author != Author::Human {
-            self.footprint.expect(number, event.place, effects);
+            self.footprint.expect(number, (event.place, Quote::new(&call.tool)), effects);
         }
         self.open.insert(call.id.clone(), number);
         if self.open.len() > MAX_OPEN {
