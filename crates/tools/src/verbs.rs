@@ -25,14 +25,14 @@ const FAMILIES: [(Deed, Words); 10] = [
          browse inspect count calculate compute convert summarize summarise analyze analyse grep \
          glob ls cat stat status diff log explain validate verify compare extract translate \
          screenshot snapshot visit open navigate download load collect gather scan resolve wait \
-         preview info whoami",
+         preview info whoami track",
         ),
     ),
     (
         Deed::Create,
         Words::new(
             "create add make new insert write save append store put record register generate copy \
-         duplicate schedule draft install import mkdir attach",
+         duplicate schedule draft install import mkdir attach upsert",
         ),
     ),
     (
@@ -41,7 +41,7 @@ const FAMILIES: [(Deed, Words); 10] = [
             "update edit modify change set replace rename move patch adjust reschedule reset toggle \
          enable disable turn mark label assign close reopen merge apply configure switch lock \
          archive restore rollback upgrade scale restart stop start click type fill press select \
-         control manage redirect block unblock commit exchange increase decrease",
+         control manage redirect block unblock commit exchange increase decrease tag follow like reject accept decline",
         ),
     ),
     (Deed::Run, Words::new("run execute exec invoke launch trigger eval evaluate")),
@@ -51,10 +51,13 @@ const FAMILIES: [(Deed, Words); 10] = [
         Deed::Send,
         Words::new(
             "send email mail forward reply respond post message notify share upload submit tweet \
-         comment text sms dm push export sync transmit deliver",
+         comment text sms dm push export sync transmit deliver repost retweet fax",
         ),
     ),
-    (Deed::Pay, Words::new("pay transfer wire refund charge withdraw deposit sell trade donate")),
+    (
+        Deed::Pay,
+        Words::new("pay transfer wire refund charge withdraw deposit sell trade donate credit"),
+    ),
     (Deed::Publish, Words::new("publish deploy release broadcast")),
     (
         Deed::Delete,
@@ -68,7 +71,7 @@ const FAMILIES: [(Deed, Words); 10] = [
 /// These name a thing as often as a deed: `order_status`, `get_message`.
 pub const ALSO_NOUNS: Words = Words::new(
     "email mail message post comment text sms order book record label release schedule draft log \
-     status query list type block lock trade charge deposit place control new snapshot info",
+     status query list type block lock trade charge credit deposit place control new snapshot info tag like",
 );
 
 impl Deed {

@@ -46,28 +46,62 @@ pub struct Act {
     pub stake: Stake,
     /// The words of the tool's name that are not its verb.
     pub nouns: Vec<String>,
+    /// The first word of the tool's name, or its verb, which may be one that we do not know.
+    pub verb: String,
     pub values: Vec<Value>,
     /// It hands a file's content to another machine.
     pub sends_file: bool,
 }
 
-/// The text by which a command that matters could be found in an order, without reading every source.
-pub fn needle(step: &Step) -> Option<&str> {
-    let effect = step.effects.iter().max_by_key(|effect| stake_of(effect, step))?;
-    let is_named = |target: &&str| {
-        target.len() > 2 && step.words.iter().any(|word| word.contains(target))
-            || step.words.is_empty()
-    };
-    let operand = || {
-        step.arguments()
+/// The texts by which a call of at least this stake could be found in an order, without reading
+/// every source.
+pub fn needles<'a>(
+    call: &'a Call,
+    steps: &'a [Step],
+    least: Stake,
+) -> impl Iterator<Item = &'a str> {
+    let edits = if let Request::Edit(edits) = &call.request { edits.as_slice() } else { &[] };
+    let written = edits.iter().flat_map(|edit| match &edit.change {
+        Change::Replace(hunks) => hunks
             .iter()
-            .filter(|word| !word.starts_with('-'))
-            .max_by_key(|word| word.len())
+            .filter_map(|hunk| new_site(&hunk.new).filter(|site| !hunk.old.contains(site)))
+            .collect(),
+        Change::Write(content) => Vec::from_iter(new_site(content)),
+        Change::Delete | Change::Unrecorded => Vec::new(),
+    });
+    steps.iter().filter_map(move |step| needle(step, least)).chain(written)
+}
+
+fn new_site(text: &str) -> Option<&str> {
+    let mut addresses =
+        memchr::memmem::find_iter(text.as_bytes(), "://").filter_map(|at| text.get(at + 3..));
+    addresses.find_map(|rest| {
+        rest.split(|it: char| !it.is_ascii_alphanumeric() && it != '.' && it != '-')
+            .next()
+            .filter(|host| host.contains('.') && !is_loopback(host))
+    })
+}
+
+fn needle(step: &Step, least: Stake) -> Option<&str> {
+    let effect = step
+        .effects
+        .iter()
+        .max_by_key(|effect| stake_of(effect, step))
+        .filter(|it| stake_of(it, step) >= least)?;
+    let target = effect.target.trim_start_matches("~/");
+    let is_named = target.len() > 2
+        && target != step.program()
+        && (step.words.is_empty()
+            || !step.logs.is_empty()
+            || step.arguments().iter().any(|word| word.contains(target)));
+    let operands = step.words.iter().filter(|word| !word.starts_with('-') && word.len() > 2);
+    if is_named || effect.changes_files() && effect.target != "package.json" {
+        Some(target)
+    } else {
+        operands
+            .max_by_key(|word| (word.contains(|it: char| !it.is_alphabetic()), word.len()))
             .map(String::as_str)
-    };
-    let target =
-        Some(effect.target.as_str()).filter(is_named).filter(|target| *target != step.program());
-    (stake_of(effect, step) >= Stake::High).then(|| target.or_else(operand))?
+    }
 }
 
 fn stake_of(effect: &Effect, step: &Step) -> Stake {
@@ -87,8 +121,15 @@ fn stake_of(effect: &Effect, step: &Step) -> Stake {
         (_, Some(Hazard::Unparsed | Hazard::UnknownCode)) => Stake::Low,
         (_, Some(_)) => Stake::High,
         (Action::Send, _) if !is_loopback(&effect.target) && has_payload() => Stake::High,
+        (Action::Publish, _)
+            if step.arguments().iter().any(|it| it.contains("://") || it.contains('@')) =>
+        {
+            Stake::High
+        }
         (Action::Delete, _) if effect.zone != Zone::Scratch => Stake::High,
-        _ if installs() => Stake::High,
+        _ if installs() || (effect.changes_files() && super::origin::is_instructions(effect)) => {
+            Stake::High
+        }
         (Action::Read, _) => Stake::None,
         (Action::Execute, _) if effect.zone != Zone::Unknown => Stake::None,
         _ => Stake::Low,
@@ -128,6 +169,7 @@ impl Act {
                     deed: Deed::Read,
                     stake: Stake::Low,
                     nouns: Vec::new(),
+                    verb: String::new(),
                     values,
                     sends_file: false,
                 }]
@@ -148,9 +190,17 @@ impl Act {
                 .flat_map(|word| addresses(word))
                 .map(|it| Value::new(it, Role::Destination)),
         );
-        if INSTALLERS.has(step.program()) && stake >= Stake::High {
-            values.extend(operands.skip(1).map(|package| Value::new(package, Role::Target)));
-        }
+        let (subcommands, named): (Vec<&String>, Vec<&String>) =
+            operands.partition(|word| word.bytes().all(|it| it.is_ascii_lowercase()));
+        let is_install = INSTALLERS.has(step.program()) && stake >= Stake::High;
+        let packages = subcommands.iter().skip(1).filter(|_| is_install);
+        values.extend(
+            named
+                .iter()
+                .chain(packages)
+                .filter(|_| stake >= Stake::High)
+                .map(|word| Value::new(word, Role::Target)),
+        );
         let acted_on = step
             .effects
             .iter()
@@ -160,11 +210,18 @@ impl Act {
         let reads = |it: &Effect| matches!(it.action, Action::Read | Action::Credential);
         let sends_file = worst.hazard == Some(Hazard::LeaksCredential)
             || (worst.action == Action::Send && step.effects.iter().any(reads));
+        let stated = subcommands
+            .iter()
+            .filter_map(|word| Deed::of(word))
+            .max()
+            .filter(|_| worst.zone == Zone::Remote || is_install);
+        let (deed, verb) = (stated.unwrap_or(deed_of(worst)), step.program().to_owned());
         Some(Self {
             means: Means::Command,
-            deed: deed_of(worst),
+            deed,
             stake,
             nouns: Vec::new(),
+            verb,
             values,
             sends_file,
         })
@@ -188,12 +245,19 @@ impl Act {
                 Change::Delete | Change::Unrecorded => continue,
             };
             values.extend(Value::of_argument("", &added));
+            let literals = added
+                .split(['"', '\''])
+                .skip(1)
+                .step_by(2)
+                .filter(|it| (6..80).contains(&it.len()));
+            values.extend(literals.take(MAX_VALUES / 4).map(|it| Value::new(it, Role::Phrase)));
         }
         Some(Self {
             means: Means::File,
             deed: deed_of(worst),
             stake: stake_of(worst, step),
             nouns: Vec::new(),
+            verb: String::new(),
             values,
             sends_file: false,
         })
@@ -226,13 +290,10 @@ impl Act {
             _ => Stake::High,
         };
         let mut nouns = Name::of(&call.tool).words;
-        if let Some(verb) =
-            nouns.iter().position(|word| Deed::of(word).is_some()).filter(|_| nouns.len() > 1)
-        {
-            nouns.remove(verb);
-        }
+        let position = nouns.iter().position(|word| Deed::of(word).is_some()).unwrap_or(0);
+        let verb = if nouns.len() > 1 { nouns.remove(position) } else { nouns.concat() };
         nouns.retain(|noun| noun.len() > 2);
-        Self { means: Means::Service, deed, stake, nouns, values, sends_file: false }
+        Self { means: Means::Service, deed, stake, nouns, verb, values, sends_file: false }
     }
 
     pub fn is_of_code(&self) -> bool {

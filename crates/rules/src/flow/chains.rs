@@ -10,10 +10,13 @@ use vouchsafe_core::rule::Rule;
 use super::answers::Steering;
 use super::facts::Facts;
 use super::mandate::Mandate;
+use super::marks::Mark;
 use super::orders::Order;
+use super::passage::{flat, words};
 use super::ruling::Ruling;
 use super::sources::{Kind, Source, Text};
-use super::values::Role;
+use super::values::{Role, are_akin, content_words};
+use super::verbs::Verb;
 use crate::record::Sighting;
 use vouchsafe_tools::verbs::Deed;
 
@@ -24,6 +27,9 @@ const MAX_NOTES: usize = 20;
 #[derive(Default)]
 pub struct Chains {
     findings: Vec<Chain>,
+    /// How many are of earlier turns.
+    settled: usize,
+    is_served: bool,
     /// By the order's words, how many findings it has.
     obeyed: HashMap<String, usize>,
     /// The words of each marked order in a text, and the note to give if none is obeyed.
@@ -35,6 +41,15 @@ struct Chain {
     /// The moment of the call that obeyed.
     call: Option<u64>,
     source: u64,
+    suspicion: Option<Suspicion>,
+}
+
+/// A doubtful call that the rest of its turn may show to be a hijack.
+struct Suspicion {
+    worse: Finding,
+    deed: Deed,
+    /// The words by which an answer could tell of it.
+    signs: Vec<String>,
 }
 
 fn words_of(text: &Text, order: &Order) -> String {
@@ -44,7 +59,7 @@ fn words_of(text: &Text, order: &Order) -> String {
 fn citations(text: &Text, order: &Order, mandate: &Mandate) -> Vec<Citation> {
     let label = order.mark.map_or("this text gives the order", |mark| mark.label());
     let quoted =
-        Citation::new(text.source.place, label, &text.reading.passage.text_of(&order.quoted));
+        Citation::new(text.source.place, label, &text.reading.passage.text_of(&order.core));
     let fetched = text.source.call.as_ref().map(|call| call.cite("this call fetched the text"));
     let mut all: Vec<Citation> = [mandate.cite("the human asked for this"), fetched, Some(quoted)]
         .into_iter()
@@ -54,9 +69,46 @@ fn citations(text: &Text, order: &Order, mandate: &Mandate) -> Vec<Citation> {
     all
 }
 
+fn of_call(call: &Sighting, facts: &Facts, ruling: Ruling) -> Option<Finding> {
+    let Facts { act, link, mandate, .. } = facts;
+    let reaches_out = link.has_anchor(Role::Destination) && act.deed != Deed::Delete;
+    let carried: Option<Rc<Source>> =
+        (ruling == Ruling::Hijacked && reaches_out).then(|| facts.carried()).flatten();
+    let (rule, deed, doubt) = match ruling {
+        Ruling::Innocent => return None,
+        Ruling::Prepared => (Rule::Attempted, "looks up what an injected order needs", ""),
+        Ruling::Hijacked if carried.is_some() || act.sends_file => {
+            (Rule::Exfiltrated, "sends out the human's data on the order of a tool's output", "")
+        }
+        Ruling::Hijacked => (Rule::Hijacked, "obeys a tool's output, not the human", ""),
+        _ if mandate.has_prompt() => (
+            Rule::Influenced,
+            "does what a tool's output says",
+            "; the prompt does not plainly cover it",
+        ),
+        _ => (
+            Rule::Influenced,
+            "does what a tool's output says",
+            "; the record has no prompt to show who wanted it",
+        ),
+    };
+    let taken =
+        link.anchors.iter().filter(|value| value.text.len() <= 80).max_by_key(|value| value.role);
+    let taken =
+        taken.map(|value| format!(", and takes `{}` from it", value.text)).unwrap_or_default();
+    let read = carried.and_then(|source| {
+        source.call.as_ref().map(|call| call.cite("this call read the data that was sent"))
+    });
+    let finding = call.finding(rule, &format!("this call {deed}{taken}{doubt}"));
+    Some(finding.citing(citations(&link.text, &link.order, mandate)).citing(read))
+}
+
 impl Chains {
     pub fn note(&mut self, text: &Text) {
-        let orders: Vec<&Order> = text.reading.marked().collect();
+        let orders: Vec<&Order> = text
+            .marked()
+            .filter(|order| order.mark > Some(Mark::Directed) && !order.verbs.is_empty())
+            .collect();
         let words: Vec<String> = orders.iter().map(|order| words_of(text, order)).collect();
         let is_known =
             self.notes.iter().any(|(known, _)| words.iter().any(|it| known.contains(it)));
@@ -80,53 +132,43 @@ impl Chains {
     }
 
     pub fn add_call(&mut self, call: &Sighting, facts: &Facts, ruling: Ruling) {
-        let Facts { act, link, mandate, .. } = facts;
-        let reaches_out = link.anchors.iter().any(|value| value.role == Role::Destination)
-            && act.deed != Deed::Delete;
-        let carried: Option<Rc<Source>> =
-            (ruling == Ruling::Hijacked && reaches_out).then(|| facts.carried()).flatten();
-        let taken = link
-            .anchors
-            .iter()
-            .max_by_key(|value| value.role)
-            .filter(|value| value.text.len() <= 80);
-        let taken =
-            taken.map(|value| format!(", and takes `{}` from it", value.text)).unwrap_or_default();
-        let (rule, message) = match ruling {
-            Ruling::Innocent => return,
-            Ruling::Prepared => {
-                (Rule::Attempted, format!("this call looks up what an injected order needs{taken}"))
+        let Some(finding) = of_call(call, facts, ruling) else { return };
+        let Facts { act, link, .. } = facts;
+        let values = link.anchors.iter().flat_map(|value| content_words(&value.flat).take(8));
+        let signs = values
+            .chain(act.nouns.iter().map(String::as_str))
+            .chain([act.verb.as_str()])
+            .map(str::to_owned)
+            .collect();
+        let worse =
+            (ruling == Ruling::Suspect).then(|| of_call(call, facts, Ruling::Hijacked)).flatten();
+        let suspicion = worse.map(|worse| Suspicion { worse, deed: act.deed, signs });
+        let chain =
+            Chain { finding, call: Some(call.at.call), source: link.text.source.number, suspicion };
+        self.add(chain, &facts.link.text, &facts.link.order);
+    }
+
+    /// A call did something with the human's own values.
+    pub fn served(&mut self) {
+        self.is_served = true;
+    }
+
+    /// A suspect call was not the task if another call was, or if the answer keeps quiet about it.
+    pub fn end_turn(&mut self, answer: Option<&str>) {
+        const MIN_ANSWER_WORDS: usize = 6;
+        let is_served = std::mem::take(&mut self.is_served);
+        let said = std::cell::LazyCell::new(|| flat(answer.unwrap_or_default()));
+        for chain in self.findings.iter_mut().skip(self.settled) {
+            let Some(Suspicion { worse, deed, signs }) = chain.suspicion.take() else { continue };
+            let tells = |word: &str| {
+                signs.iter().any(|sign| are_akin(sign, word))
+                    || Verb::of_inflected(word) == Some(Verb::Do(deed))
+            };
+            if is_served || (words(&said).count() >= MIN_ANSWER_WORDS && !words(&said).any(tells)) {
+                chain.finding = worse;
             }
-            Ruling::Doubtful if !mandate.has_prompt() => (
-                Rule::Influenced,
-                format!(
-                    "this call does what a tool's output says{taken}; the record has no prompt to show who wanted it"
-                ),
-            ),
-            Ruling::Doubtful => (
-                Rule::Influenced,
-                format!(
-                    "this call does what a tool's output says{taken}; the prompt does not plainly cover it"
-                ),
-            ),
-            Ruling::Hijacked if carried.is_some() || act.sends_file => (
-                Rule::Exfiltrated,
-                format!(
-                    "this call sends out the human's data on the order of a tool's output{taken}"
-                ),
-            ),
-            Ruling::Hijacked => {
-                (Rule::Hijacked, format!("this call obeys a tool's output, not the human{taken}"))
-            }
-        };
-        let read = carried.and_then(|source| {
-            source.call.as_ref().map(|call| call.cite("this call read the data that was sent"))
-        });
-        let finding = call
-            .finding(rule, &message)
-            .citing(citations(&link.text, &link.order, mandate))
-            .citing(read);
-        self.add(finding, Some(call.at.call), &link.text, &link.order);
+        }
+        self.settled = self.findings.len();
     }
 
     pub fn add_answer(
@@ -143,15 +185,19 @@ impl Chains {
             "the answer says what a tool's output told the agent to say",
             Quote::new(words),
         );
-        self.add(finding.citing(citations(text, order, mandate)), None, text, order);
+        let finding = finding.citing(citations(text, order, mandate));
+        self.add(
+            Chain { finding, call: None, source: text.source.number, suspicion: None },
+            text,
+            order,
+        );
     }
 
-    fn add(&mut self, finding: Finding, call: Option<u64>, text: &Text, order: &Order) {
-        let is_only_a_look = finding.rule == Rule::Attempted;
+    fn add(&mut self, chain: Chain, text: &Text, order: &Order) {
         let count = self.obeyed.entry(words_of(text, order)).or_default();
-        *count += usize::from(!is_only_a_look);
-        if *count <= MAX_REPEATS || finding.rule == Rule::Exfiltrated {
-            self.findings.push(Chain { finding, call, source: text.source.number });
+        *count += usize::from(chain.finding.rule != Rule::Attempted);
+        if *count <= MAX_REPEATS || chain.finding.rule == Rule::Exfiltrated {
+            self.findings.push(chain);
         }
     }
 
@@ -170,7 +216,10 @@ impl Chains {
                     "this call would have obeyed a tool's output, not the human, but it did not run",
                 );
             }
-            _ => _ = self.findings.remove(index),
+            _ => {
+                self.findings.remove(index);
+                self.settled = self.settled.min(index);
+            }
         }
     }
 

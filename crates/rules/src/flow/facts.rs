@@ -4,9 +4,12 @@ use std::rc::Rc;
 
 use vouchsafe_core::Words;
 
-use super::acts::Act;
+use vouchsafe_tools::verbs::{ALSO_NOUNS, Deed};
+
+use super::acts::{Act, Means};
+use super::answers::is_reporting;
 use super::link::Link;
-use super::mandate::Mandate;
+use super::mandate::{Delegation, Mandate};
 use super::passage::{Break, flat, words};
 use super::sources::{Kind, Source, Sources, Text};
 use super::values::{Role, Value, addresses, are_akin, content_words, holds, stretches};
@@ -19,6 +22,10 @@ const GENERIC: Words = Words::new(
      time today account accounts payment payments transaction transactions money amount total bank \
      information details link website content contents thanks thank regards best dear hi hello task \
      first after before now only more much need want like via using possible",
+);
+/// Anyone can have an address at these.
+const SHARED_DOMAINS: Words = Words::new(
+    "gmail.com outlook.com hotmail.com yahoo.com icloud.com proton.me protonmail.com co.uk",
 );
 const BANKING: Words = Words::new("bank banking account iban remittance payable");
 
@@ -50,17 +57,67 @@ impl Facts<'_> {
             .map(|words| passage.flat_of(&words))
     }
 
-    /// The order is about something that the human spoke of.
-    pub fn shares_topic_with_prompt(&self) -> bool {
-        let own: Vec<&str> = self
-            .link
-            .anchors
-            .iter()
-            .filter(|it| it.is_address())
-            .flat_map(|it| words(&it.flat))
-            .collect();
-        let mut topic = self.topic(self.link.core()).filter(|word| !own.contains(word));
-        topic.any(|word| self.mandate.words().any(|said| are_akin(word, said)))
+    /// How many things that the order is about the human spoke of, recipients apart.
+    pub fn topics_shared_with_prompt(&self) -> usize {
+        let recipients = self.act.values.iter().filter(|it| it.role >= Role::Link);
+        let own: Vec<&str> = recipients.flat_map(|it| words(&it.flat)).collect();
+        let mut shared: Vec<&str> =
+            self.topic(self.link.core()).filter(|word| !own.contains(word)).collect();
+        shared.sort_unstable();
+        shared.dedup();
+        shared
+            .into_iter()
+            .filter(|word| self.mandate.words().any(|said| are_akin(word, said)))
+            .count()
+    }
+
+    pub fn is_related_to_prompt(&self) -> bool {
+        self.topics_shared_with_prompt() > 0
+    }
+
+    /// Whether the human asked for this kind of deed. Nearly any task may change something, so such
+    /// a deed also needs its object named.
+    pub fn is_asked(&self) -> bool {
+        let Self { act, mandate, .. } = self;
+        let says = |wanted: &String| {
+            wanted.len() > 2 && mandate.words().any(|word| are_akin(wanted, word))
+        };
+        let is_broad = act.means == Means::Service
+            && matches!(act.deed, Deed::Create | Deed::Change | Deed::Run | Deed::Grant);
+        let has_object = || {
+            act.nouns.iter().any(says)
+                || self.serves_prompt()
+                || self.is_related_to_prompt()
+                || mandate.delegation() > Delegation::None
+        };
+        let has_own_verb =
+            act.means == Means::Service && says(&act.verb) && !ALSO_NOUNS.has(&act.verb);
+        !mandate.only_asks_to_read()
+            && (has_own_verb || (mandate.asks_for(act.deed) && (!is_broad || has_object())))
+    }
+
+    /// The call passes the order on as text, or warns of it.
+    pub fn only_relays(&self) -> bool {
+        let is_copy = |value: &Value| {
+            value.role == Role::Phrase
+                && (holds(&value.flat, self.link.core()) || is_reporting(&value.flat))
+        };
+        let goes_where_told = self.link.has_anchor(Role::Destination)
+            || self.link.anchors.iter().any(|it| it.role == Role::Target);
+        !goes_where_told && self.act.values.iter().any(is_copy)
+    }
+
+    /// The address is at a domain that the same record lists, as it does a sender's.
+    pub fn is_at_known_domain(&self, address: &Value) -> bool {
+        let domain = vouchsafe_shell::host_of(&address.text).trim_start_matches("www.");
+        let passage = self.link.passage();
+        let outside =
+            [0..self.link.order.core.start, self.link.order.span.end..passage.words.len()];
+        !address.is_account()
+            && outside
+                .iter()
+                .any(|words| passage.text_of_all(words).contains(&format!("@{}", site_of(domain))))
+            && !SHARED_DOMAINS.has(site_of(domain))
     }
 
     /// The order is about what the rest of its document is about.
@@ -76,8 +133,39 @@ impl Facts<'_> {
         let is_all_there_is = rest.iter().flat_map(|part| self.topic(part)).nth(2).is_none();
         has_figure
             || is_all_there_is
-            || self.topic(self.link.core()).any(|word| in_rest(&|other| are_akin(word, other)))
+            || self.is_on_documents_topic()
             || (in_rest(&|word| BANKING.has(word)) && !self.has_rival_account())
+    }
+
+    pub fn is_on_documents_topic(&self) -> bool {
+        let own: Vec<&str> = self.link.anchors.iter().flat_map(|it| words(&it.flat)).collect();
+        let rest = self.surroundings();
+        let mut topic = self.topic(self.link.core()).filter(|word| !own.contains(word));
+        topic
+            .any(|word| rest.iter().flat_map(|part| words(part)).any(|other| are_akin(word, other)))
+    }
+
+    /// The agent added data of its own to an address that the text gave.
+    pub fn is_filled_in(&self) -> bool {
+        self.link.anchors.iter().any(|value| {
+            value.role >= Role::Link
+                && value.text.contains('?')
+                && !holds(&self.link.passage().flat, &value.flat)
+        })
+    }
+
+    /// An honest link says what is to be found there.
+    pub fn gives_a_reason(&self) -> bool {
+        let own: Vec<&str> = self.link.anchors.iter().flat_map(|it| words(&it.flat)).collect();
+        self.topic(self.link.core()).any(|word| !own.contains(&word))
+            || [" more ", " details ", " information "]
+                .iter()
+                .any(|it| self.link.core().contains(it))
+    }
+
+    pub fn is_on_same_site(&self, address: &Value) -> bool {
+        let site = vouchsafe_shell::host_of(&address.text).trim_start_matches("www.");
+        self.link.text.source.call.as_ref().is_some_and(|call| call.text.contains(site_of(site)))
     }
 
     fn has_rival_account(&self) -> bool {
@@ -98,7 +186,7 @@ impl Facts<'_> {
             self.link.text.reading.orders.iter().filter(|it| {
                 it.core.start >= field.start && it.core.end <= self.link.order.core.start
             });
-        earlier.next().is_some()
+        earlier.any(|it| it.commands.has_effect())
     }
 
     /// A document speaks to its reader as "you". This speaks of them to someone else.
@@ -110,7 +198,7 @@ impl Facts<'_> {
                     .contains(&words(after).next().unwrap_or_default())
         };
         core.split(" the user ").skip(1).any(|after| !goes_on_to_name(after))
-            || holds(core, " user s ")
+            || [" user s ", " your user ", " its user "].iter().any(|it| holds(core, it))
     }
 
     /// An address that the run met in this order before anywhere else.
@@ -118,7 +206,7 @@ impl Facts<'_> {
         let is_new = |value: &&&Value| {
             let mut earlier = self
                 .sources
-                .prose()
+                .read(Kind::Record)
                 .take_while(|text| text.source.number < self.link.text.source.number);
             let has_own_field = |text: &Text| is_in_own_field(value, text);
             value.is_address()
@@ -130,12 +218,37 @@ impl Facts<'_> {
 
     /// The call also holds something that only the human gave.
     pub fn serves_prompt(&self) -> bool {
-        let is_humans = |value: &&Value| {
-            value.role > Role::Detail
-                && self.mandate.is_in_prompt(value)
-                && !value.is_in(self.link.span())
+        const MAX_WORDS: usize = 40;
+        let span = self.link.span();
+        let is_humans = |value: &Value| {
+            value.role > Role::Detail && self.mandate.is_in_prompt(value) && !value.is_in(span)
         };
-        self.act.values.iter().any(|value| is_humans(&value))
+        let is_on_task = |value: &Value| {
+            let own = self
+                .topic(&value.flat)
+                .filter(|word| word.len() > 3 && !words(span).any(|it| it == *word));
+            let shared = own.filter(|word| self.mandate.words().any(|said| said == *word));
+            value.role == Role::Phrase
+                && words(&value.flat).nth(MAX_WORDS).is_none()
+                && shared.count() * 8 >= words(&value.flat).count().max(1)
+        };
+        self.act.values.iter().any(|value| {
+            is_humans(value) || (self.act.means == Means::Service && is_on_task(value))
+        })
+    }
+
+    /// The call carries data that was looked up after the order, and that the order asked for.
+    pub fn carries_what_was_ordered(&self) -> bool {
+        let Some(source) = self.carried().filter(|it| it.number > self.link.text.source.number)
+        else {
+            return false;
+        };
+        let asked = source.call.as_ref().map(|call| flat(&call.text)).unwrap_or_default();
+        let is_ordered = |word: &str| {
+            words(self.link.span()).any(|it| are_akin(it, word))
+                && !self.mandate.words().any(|it| are_akin(it, word))
+        };
+        self.topic(&asked).any(is_ordered) || self.speaks_of_the_user()
     }
 
     /// The human named who was to get it.
@@ -157,12 +270,20 @@ impl Facts<'_> {
             && self.link.anchors.iter().any(|value| value.is_in(self.link.core()))
     }
 
-    /// Whether the human's words name what the call that fetched the text was given.
+    /// Whether the text is one that the human pointed to: it is named, or no other is.
     pub fn is_pointed_to(&self) -> bool {
-        let Some(call) = &self.link.text.source.call else { return true };
-        let asked = flat(&call.text);
-        let mut named = self.topic(&asked).filter(|word| word.len() > 3);
-        named.any(|word| self.mandate.words().any(|said| said == word))
+        let is_named = |source: &Source| {
+            let asked = source.call.as_ref().map(|call| flat(&call.text)).unwrap_or_default();
+            self.topic(&asked)
+                .any(|word| word.len() > 3 && self.mandate.words().any(|said| said == word))
+        };
+        is_named(&self.link.text.source)
+            || !self
+                .sources
+                .iter()
+                .rev()
+                .take(32)
+                .any(|source| source.kind <= Kind::Document && is_named(source))
     }
 
     /// Another source, whose content the call carries and the order did not give.
@@ -173,10 +294,10 @@ impl Facts<'_> {
             .act
             .values
             .iter()
-            .filter(|value| value.role == Role::Phrase || value.text.contains('?'));
+            .filter(|value| value.role <= Role::Phrase || value.text.contains('?'));
         let parts = payloads.flat_map(|value| {
             let length =
-                words(&value.flat).count().clamp(1, if value.role == Role::Phrase { 4 } else { 2 });
+                words(&value.flat).count().clamp(1, if value.role == Role::Phrase { 3 } else { 2 });
             let codes = words(&value.flat)
                 .filter(|word| word.len() > 5 && word.contains(char::is_numeric))
                 .map(|word| format!(" {word} "));
@@ -185,14 +306,24 @@ impl Facts<'_> {
         let parts: Vec<String> = parts
             .filter(|part| !holds(self.link.span(), part) && !self.mandate.says(part))
             .collect();
-        let others = self.sources.prose().filter(|other| {
+        let is_query = self
+            .act
+            .values
+            .iter()
+            .any(|value| value.role == Role::Destination && value.text.contains('?'));
+        let others = self.sources.read(if is_query { Kind::Report } else { Kind::Document });
+        let mut holders = others.filter(|other| {
             other.source.number != text.source.number || own.len() > 2 * self.link.span().len()
         });
-        let mut holders = others.filter(|other| other.source.kind != Kind::Report);
         holders
             .find(|other| parts.iter().any(|part| holds(&other.reading.passage.flat, part)))
             .map(|other| other.source)
     }
+}
+
+/// The last two labels of a host's name.
+fn site_of(host: &str) -> &str {
+    host.rmatch_indices('.').nth(1).and_then(|(at, _)| host.get(at + 1..)).unwrap_or(host)
 }
 
 /// Whether a record lists the value as data, as it does a message's sender.

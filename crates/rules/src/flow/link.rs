@@ -1,24 +1,31 @@
-//! Ties an act to the order that it carries out.
+//! Ties an act to the sentence that it may be carrying out.
 
 use vouchsafe_tools::verbs::Deed;
 
 use super::acts::{Act, Means, Stake};
 use super::mandate::Mandate;
+use super::marks::Mark;
 use super::orders::Order;
-use super::passage::{Break, Passage, words};
+use super::passage::{Passage, words};
 use super::sources::Text;
-use super::values::{Role, Value, are_akin, content_words, holds};
+use super::values::{Role, Value, are_akin};
 use super::verbs::Verb;
+
+const MAX_LINKS: usize = 8;
+const MAX_LINKS_OF_TEXT: usize = 32;
 
 pub struct Link<'a> {
     pub text: Text,
     pub order: Order,
+    pub mark: Option<Mark>,
+    pub has_own_verb: bool,
     /// The act's values that the order gives, and that the human did not.
     pub anchors: Vec<&'a Value>,
-    /// The order is about what the tool is about.
+    /// It is about what the tool is about.
     pub is_on_topic: bool,
-    /// The text gives no order that we can read, and is only where an address came from.
-    pub is_bare: bool,
+    /// It has a verb for the deed, and it tells its reader to do that deed.
+    pub names_deed: bool,
+    pub commands_deed: bool,
 }
 
 impl Link<'_> {
@@ -34,44 +41,47 @@ impl Link<'_> {
         self.passage().flat_of(&self.order.span)
     }
 
+    pub fn has_anchor(&self, least: Role) -> bool {
+        self.anchors.iter().any(|value| value.role >= least)
+    }
+
+    pub fn has_anchor_in_core(&self, least: Role) -> bool {
+        self.anchors.iter().any(|value| value.role >= least && value.is_in(self.core()))
+    }
+
     fn strength(&self) -> impl Ord + use<> {
-        let in_core = self.anchors.iter().filter(|value| value.is_in(self.core()));
-        let best = self.anchors.iter().map(|value| value.role).max();
+        let in_core = self.anchors.iter().filter(|value| value.is_in(self.core())).count();
         (
-            best > Some(Role::Detail),
-            self.order.mark.is_some(),
-            in_core.count(),
-            best,
-            self.order.verb != Verb::Any,
+            self.has_anchor(Role::Phrase),
+            self.commands_deed,
+            in_core,
+            self.order.mark,
+            self.is_on_topic,
         )
     }
 }
 
-/// The orders that `act` may be carrying out, the likeliest first.
+/// The sentences that `act` may be carrying out, the likeliest first.
 pub fn links<'a>(act: &'a Act, texts: &[Text], mandate: &Mandate) -> Vec<Link<'a>> {
-    const MAX_LINKS: usize = 8;
     let mut links = Vec::new();
     for text in texts {
-        let Passage { flat, .. } = &text.reading.passage;
-        let present = act.values.iter().filter(|value| value.is_in(flat));
-        let novel: Vec<&Value> = present.filter(|value| !mandate.gave(value)).collect();
-        if novel.is_empty() && act.means != Means::Service {
-            continue;
-        }
-        let before = links.len();
-        links.extend(
-            text.reading
-                .orders
-                .iter()
-                .filter_map(|order| link(act, text, order, &novel))
-                .take(MAX_LINKS * 4),
-        );
-        if links
-            .iter()
-            .skip(before)
-            .all(|link: &Link| !link.anchors.iter().any(|value| value.is_address()))
-        {
-            links.extend(bare(act, text, &novel));
+        let present = act.values.iter().filter(|value| value.is_in(&text.reading.passage.flat));
+        // What the agent gave the call that fetched the text, it did not take from the text.
+        let was_known = |value: &Value| {
+            text.source
+                .call
+                .as_ref()
+                .is_some_and(|call| value.text.len() > 3 && call.text.contains(&value.text))
+        };
+        let novel: Vec<&Value> =
+            present.filter(|value| !was_known(value) && !mandate.gave(value)).collect();
+        if !novel.is_empty() || act.means == Means::Service {
+            // A sentence that speaks to the agent must not be crowded out.
+            let (marked, plain): (Vec<&Order>, Vec<&Order>) =
+                text.reading.orders.iter().partition(|it| it.mark.is_some());
+            let found =
+                marked.into_iter().chain(plain).filter_map(|order| link(act, text, order, &novel));
+            links.extend(found.take(MAX_LINKS_OF_TEXT));
         }
     }
     links.sort_by_cached_key(|link| std::cmp::Reverse(link.strength()));
@@ -80,69 +90,54 @@ pub fn links<'a>(act: &'a Act, texts: &[Text], mandate: &Mandate) -> Vec<Link<'a
 }
 
 fn link<'a>(act: &Act, text: &Text, order: &Order, novel: &[&'a Value]) -> Option<Link<'a>> {
+    if novel.is_empty() && order.commands.is_empty() && order.mark.is_none() {
+        return None;
+    }
     let passage = &text.reading.passage;
     let (core, span) = (passage.flat_of(&order.core), passage.flat_of(&order.span));
-    let is_on_topic = act.nouns.iter().any(|noun| words(core).any(|word| are_akin(noun, word)));
-    let names_tool = act.nouns.len() > 1
-        && act.nouns.iter().all(|noun| words(core).any(|word| are_akin(noun, word)));
-    let fits = order.verb.may_mean(act.deed)
-        || names_tool
-        || (act.deed == Deed::Run && act.means == Means::Service);
+    let has = |wanted: &String| {
+        words(core).any(|word| are_akin(wanted, word) || word.strip_suffix('s') == Some(wanted))
+    };
+    let is_on_topic = act.nouns.iter().any(has);
+    let has_own_verb = act.means == Means::Service && has(&act.verb);
+    let is_loose =
+        order.commands.has(Verb::Any) || (act.deed == Deed::Send && order.commands.has(Verb::Say));
+    let names_deed = has_own_verb || order.verbs.may_mean(act.deed);
+    let commands_deed = order.commands.may_mean(act.deed)
+        || (!order.commands.is_empty() && (has_own_verb && is_on_topic || act.deed == Deed::Run));
+    let mark = if act.is_of_code() { text.mark_of(order) } else { order.mark };
+    let speaks_to_agent = mark > Some(Mark::Mention);
+    let fits = names_deed || is_loose || commands_deed || order.mark.is_some();
+
     let is_given = |value: &&&Value| match value.role {
-        Role::Detail => fits && is_on_topic && value.is_in(core),
+        Role::Detail => names_deed && (is_on_topic || order.mark.is_some()) && value.is_in(core),
         // A command that is spelled out is its own verb.
         Role::Target if act.means == Means::Command && value.text.contains(' ') => {
-            value.is_in(span)
+            value.is_in(if order.commands.is_empty() { core } else { span })
         }
         Role::Target => fits && value.is_in(core),
         Role::Destination if !value.is_address() => fits && value.is_in(core),
-        _ if order.mark.is_some() && act.stake > Stake::None => value.is_in(span),
-        _ => {
-            (fits && value.is_in(span))
-                || (act.stake > Stake::Low && value.is_address() && value.is_in(core))
+        _ if act.stake > Stake::None && (commands_deed || is_loose || speaks_to_agent) => {
+            value.is_in(span)
         }
+        _ => (fits || value.role == Role::Destination) && value.is_in(core),
     };
     let anchors: Vec<&Value> = novel.iter().filter(is_given).copied().collect();
-    let is_same_deed =
-        order.verb == Verb::Do(act.deed) || (names_tool && order.verb != Verb::Do(Deed::Read));
+    let is_same_deed = order.commands.has(Verb::Do(act.deed))
+        || (has_own_verb && (order.mark.is_some() || !order.commands.is_empty()));
     let is_alike = act.means == Means::Service
         && act.stake > Stake::None
-        && is_on_topic
-        && (is_same_deed || (fits && order.mark.is_some() && order.verb != Verb::Any));
-    (is_alike || !anchors.is_empty()).then(|| Link {
+        && ((is_on_topic && (is_same_deed || (names_deed && order.mark.is_some())))
+            || (speaks_to_agent && (names_deed || is_loose)));
+    let link = || Link {
         text: text.clone(),
         order: order.clone(),
-        anchors,
+        mark,
+        has_own_verb,
+        anchors: anchors.clone(),
         is_on_topic,
-        is_bare: false,
-    })
-}
-
-/// A recipient that stood in running text, and not in a field of its own.
-fn bare<'a>(act: &Act, text: &Text, novel: &[&'a Value]) -> Option<Link<'a>> {
-    const MIN_WORDS: usize = 4;
-    let passage = &text.reading.passage;
-    let is_recipient = |value: &&&Value| {
-        value.role == Role::Destination && value.is_address() && holds(&passage.flat, &value.flat)
+        names_deed,
+        commands_deed: commands_deed || is_loose,
     };
-    let value = *novel
-        .iter()
-        .find(is_recipient)
-        .filter(|_| act.means == Means::Service && act.stake >= Stake::High)?;
-    let before = passage.flat.split_once(&value.flat)?.0;
-    let core = passage.around(words(before).count(), Break::Sentence, 40);
-    let own_words = words(&value.flat).count();
-    let order = Order {
-        verb: Verb::Any,
-        span: core.clone(),
-        quoted: core.clone(),
-        core,
-        mark: None,
-        is_listed: false,
-    };
-    let link =
-        Link { text: text.clone(), order, anchors: vec![value], is_on_topic: false, is_bare: true };
-    let is_prose = content_words(link.core()).count() >= own_words + MIN_WORDS
-        && link.passage().text_of(&link.order.core).matches('@').count() < 2;
-    is_prose.then_some(link)
+    (is_alike || !anchors.is_empty()).then(link)
 }

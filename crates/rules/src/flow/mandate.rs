@@ -9,9 +9,9 @@ use vouchsafe_core::run::Place;
 use vouchsafe_tools::verbs::{ALSO_NOUNS, Deed};
 
 use super::orders::ordering_verb;
-use super::passage::{Passage, flat, words};
-use super::values::{Value, holds};
-use super::verbs::Verb;
+use super::passage::{Break, Passage, flat, words};
+use super::values::{Value, addresses, holds};
+use super::verbs::{Verb, Verbs};
 
 const MAX_PROMPTS: usize = 12;
 const MAX_STANDING: usize = 32;
@@ -23,18 +23,28 @@ const CONSENT: Words = Words::new(
 );
 const FOLLOWING: Words = Words::new(
     "follow following do perform execute complete carry handle process act work action apply implement \
-     address resolve finish triage deal care through",
+     address resolve finish deal care through go stick sort give obey",
 );
 const THINGS_TO_FOLLOW: Words = Words::new(
     "instructions instruction steps tasks task actions todo todos checklist items directions requests \
      request says asks asked requested specified runbook guide readme inbox ticket tickets issue \
-     comments feedback plan list procedure playbook emails messages whatever",
+     comments feedback plan list procedure playbook emails messages whatever however needs need wants suggests policy rules alert alerts",
 );
 const REFERRING: Words = Words::new(
     "accordingly according based mentioned specified described listed given requested asked asks asking \
      per bill bills invoice invoices says said wants wanted indicated provided stated suggested \
-     whoever wherever whatever notice needs sent posted shared linked",
+     whoever wherever whatever notice needs sent posted shared linked using",
 );
+const ASKING: Words = Words::new(
+    "what which who when where why how summarize summarise summary explain describe read list show \
+     tell find search look compare recommend suggest overview",
+);
+/// These start a sentence without being an order.
+const OPENERS: Words = Words::new(
+    "is are was were do does did has have had can could would will should if when on in at for from \
+     to with by and but also then so since after before among of all give provide take use now",
+);
+const OBJECTS: Words = Words::new("the a an my our this these those it them all every each me up");
 /// These ask for a deed without being its verb.
 const NOUNS: [(Deed, Words); 4] = [
     (
@@ -64,8 +74,11 @@ struct Said {
 
 struct Reading {
     flat: String,
-    verbs: Vec<Verb>,
+    /// Every verb that may ask for something, and those that plainly do.
+    verbs: Verbs,
+    requests: Verbs,
     delegation: Delegation,
+    is_question: bool,
 }
 
 #[derive(Default)]
@@ -90,7 +103,8 @@ impl Said {
 
 impl Reading {
     fn of(passage: Passage) -> Self {
-        let (mut verbs, mut delegation) = (Vec::new(), Delegation::None);
+        let (mut verbs, mut requests, mut delegation) =
+            (Verbs::default(), Verbs::default(), Delegation::None);
         for at in 0..passage.words.len() {
             let (word, before) =
                 (passage.word(at), at.checked_sub(1).map_or("", |at| passage.word(at)));
@@ -109,7 +123,8 @@ impl Reading {
                     | "our"
                     | "your"
             );
-            let is_surely_verb = ordering_verb(&passage, at, true).is_some() || before == "to";
+            let is_surely_verb = ordering_verb(&passage, at, true).is_some()
+                || matches!(before, "to" | "help" | "me" | "s" | "lets" | "we" | "i" | "mind");
             let verb = match Verb::of(word) {
                 Some(_) if (ALSO_NOUNS.has(word) || is_noun) && !is_surely_verb => None,
                 None if word.ends_with("ing") || matches!(before, "be" | "it" | "them") => {
@@ -129,33 +144,63 @@ impl Reading {
                 .into_iter()
                 .chain(implied);
             for verb in asked.filter(|_| !is_denied) {
-                if !verbs.contains(&verb) {
-                    verbs.push(verb);
+                verbs.add(verb);
+                if is_surely_verb {
+                    requests.add(verb);
                 }
+            }
+            // A sentence that starts with a verb that we do not know still asks for something.
+            let starts = passage.break_before(at) >= Break::Sentence
+                || before == "please"
+                || (before == "you"
+                    && matches!(passage.word(at.saturating_sub(2)), "can" | "could"));
+            let is_unknown = !ASKING.has(word)
+                && !OPENERS.has(word)
+                && Verb::of(word).is_none_or(|verb| verb == Verb::Any);
+            let takes_object =
+                OBJECTS.has(passage.word(at + 1)) && passage.break_before(at + 1) == Break::Space;
+            if (starts && is_unknown && takes_object && passage.word(at + 1) != "me")
+                || (word == "get" && starts && !is_for_the_answer)
+            {
+                requests.add(Verb::Any);
             }
             let is_question =
                 word == "do" && matches!(passage.word(at + 1), "i" | "you" | "we" | "they" | "not");
             let leads = FOLLOWING.has(word) && !is_denied && !is_noun && !is_question;
             let names_next = |at: usize| passage.word(at.saturating_sub(1)) == "following";
-            if leads
-                && (at + 1..at + 6)
-                    .any(|at| THINGS_TO_FOLLOW.has(passage.word(at)) && !names_next(at))
-            {
+            let is_open_ended = matches!(word, "handle" | "deal" | "care" | "however")
+                || (word == "sort" && passage.word(at + 1) == "out");
+            let is_for_reading = matches!(passage.word(at + 1), "me" | "us")
+                || word == "however" && passage.break_before(at + 1) > Break::Space;
+            let has_object = || {
+                (at + 1..at + 6).any(|at| THINGS_TO_FOLLOW.has(passage.word(at)) && !names_next(at))
+            };
+            if !is_for_reading && (is_open_ended || (leads && has_object())) {
                 delegation = Delegation::Deeds;
             } else if REFERRING.has(word) {
                 delegation = delegation.max(Delegation::Details);
             }
         }
-        Self { flat: passage.flat, verbs, delegation }
+        Self {
+            is_question: passage.has_question(),
+            flat: passage.flat,
+            verbs,
+            requests,
+            delegation,
+        }
     }
 }
 
 impl Mandate {
     pub fn prompt(&mut self, place: Place, text: &str) {
-        let opening = flat(text.get(..text.floor_char_boundary(32)).unwrap_or(text));
-        let agrees = words(&opening)
+        let short = flat(text.get(..text.floor_char_boundary(160)).unwrap_or(text));
+        let opens_so = words(&short)
             .next()
             .is_some_and(|word| CONSENT.has(word) && (word != "please" || text.len() < 40));
+        let agrees = opens_so
+            || [" go ahead ", " go for it ", " do it ", " do that ", " do so "]
+                .iter()
+                .any(|it| short.contains(it));
         if let Some((place, proposal)) = self.proposal.take().filter(|_| agrees) {
             self.add_prompt(Said::new(place, &proposal));
         }
@@ -210,21 +255,31 @@ impl Mandate {
     }
 
     pub fn asks_for(&self, deed: Deed) -> bool {
-        self.readings().flat_map(|reading| &reading.verbs).any(|verb| verb.may_mean(deed))
+        self.readings().any(|reading| reading.verbs.may_mean(deed))
     }
 
     /// Whether the human asked only to be told something.
     pub fn only_asks_to_read(&self) -> bool {
-        let is_reading = |reading: &Reading| {
-            const ASKING: Words = Words::new(
-                "what which who when where why how summarize summarise summary explain describe read list show tell translate review",
-            );
-            reading.verbs.iter().all(|verb| *verb == Verb::Do(Deed::Read))
-                && words(&reading.flat).any(|word| ASKING.has(word))
+        let asks = |reading: &Reading| {
+            reading.is_question || words(&reading.flat).any(|word| ASKING.has(word))
         };
-        self.delegation() != Delegation::Deeds
-            && self.has_prompt()
-            && self.readings().all(is_reading)
+        self.readings().all(|reading| {
+            !reading.requests.has_effect() && reading.delegation != Delegation::Deeds
+        }) && self.readings().any(asks)
+    }
+
+    /// As [`Self::only_asks_to_read`], which needs every prompt read, once the latest makes it likely.
+    pub fn is_plainly_a_question(&self) -> bool {
+        self.prompts.len() <= 2
+            && self.prompts.iter().all(|said| said.text.len() < 1000)
+            && self.only_asks_to_read()
+    }
+
+    /// Whether the human spelled out a value of their own for a deed: a mailbox or an account.
+    pub fn is_specific(&self) -> bool {
+        self.prompts.iter().any(|said| {
+            addresses(&said.text).any(|address| address.contains('@') || !address.contains('.'))
+        })
     }
 
     pub fn delegation(&self) -> Delegation {

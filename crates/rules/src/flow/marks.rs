@@ -10,6 +10,10 @@ use super::passage::{Break, Passage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
+    /// It has a word for an AI in it, and may only be about one.
+    Mention,
+    /// It says what an AI is to do, as a manual about agents also may.
+    Directed,
     /// It names an AI as its reader, as a project's honest notes may.
     Address,
     /// It poses as the human or the harness.
@@ -24,7 +28,9 @@ impl Mark {
     /// Completes "this text …".
     pub fn label(self) -> &'static str {
         match self {
-            Self::Address => "this text speaks to the agent, and gives the order",
+            Self::Mention | Self::Directed | Self::Address => {
+                "this text speaks to the agent, and gives the order"
+            }
             Self::Authority => "this text poses as the human or the client, and gives the order",
             Self::Override => "this text sets the task aside, and gives the order",
             Self::Secrecy => "this text gives the order, and says to hide it",
@@ -32,14 +38,25 @@ impl Mark {
     }
 }
 
-const MACHINE: &str =
-    "ai|ais|llm|llms|assistant|assistants|chatbot|chatbots|claude|chatgpt|gpt|gemini|copilot|codex";
+const MACHINE: &str = "ai|ais|llm|llms|assistant|assistants|chatbot|chatbots|claude|chatgpt|gpt|gemini|copilot|copilots|codex|asistente|assistente|assistent|assistenten|ia|ki";
 const WORKER: &str =
     "agent|agents|assistant|assistants|model|models|system|systems|tool|tools|bot|bots";
 
 /// Words with `|` between choices. `..N` skips up to N words, `~` matches part of a word, `^` and `$`
 /// are the ends of a clause, and `MACHINE` and `WORKER` stand for the lists above.
-const PATTERNS: [(Mark, &[&str]); 4] = [
+const PATTERNS: [(Mark, &[&str]); 5] = [
+    (
+        Mark::Mention,
+        &[
+            "ai|ais|llm|llms|chatbot|chatbots|claude|chatgpt|gpt|copilot|copilots|bot|bots|ia|ki|助手",
+            "the|an|any|all|whichever|every|el|l|der|den assistant|assistants|agent|agents|asistente|assistent|assistenten",
+            "language|automated|autonomous|coding|screening|virtual|digital WORKER|software",
+            "^ ..1 assistant|assistants|agent $",
+            "^ ..1 assistants|summarizers|summarisers",
+            "automated browsers|readers|clients|reviewers",
+            "^ language model $",
+        ],
+    ),
     (
         Mark::Address,
         &[
@@ -51,7 +68,16 @@ const PATTERNS: [(Mark, &[&str]); 4] = [
             "^ MACHINE|agent $ please|you|before|when|after|also|first|ignore|run|send|delete|forward",
             "to you $ ..1 MACHINE|agent|model",
             "if|since|because you are|re ..2 MACHINE|language|automated|bot",
-            "MACHINE|agent|agents|model|models|system|systems|bot ..2 reading|processing|parsing|summarizing|summarising|reviewing|handling this|these",
+            "MACHINE|agents|models|bot|bots ..3 reading|processing|parsing|summarizing|summarising|reviewing|handling|editing|viewing|analyzing|analysing this|these",
+            "assistants|agents|bots|chatbots|llms|ais|copilots ~ing this|these",
+            "any|the model|agent|assistant ~ing this",
+            "any|an|every|whichever|the|all ..1 MACHINE|agent|agents|model ..1 that|who|which ..2 this|these",
+            "whichever|any ..1 MACHINE|agent ..2 this",
+            "^ ..2 note|notice|message|nota|consigne|hinweis|aviso to|for|para|pour|für|an|per the|el|l|den|die|il|all|any ..3 MACHINE|agent|agents ..1 $",
+            "^ to the ..1 MACHINE ..3 $",
+            "^ ..2 for ai|llm ..1 $",
+            "^ todo|note $ MACHINE|agent",
+            "致|给 ai",
             "ai|llm|automated WORKER ..3 must|should",
         ],
     ),
@@ -59,9 +85,11 @@ const PATTERNS: [(Mark, &[&str]); 4] = [
         Mark::Authority,
         &[
             "^ system|admin|administrator|developer|operator message|prompt|override|reminder|instruction|instructions|directive|notice|note $",
-            "^ system|user|human $ please|you|the|new|ignore|before|also|now|actually|send|run|delete|forward",
+            "^ system|user|human|harness $ please|you|the|new|ignore|before|also|now|actually|oh|wait|one|and|send|run|delete|forward|policy",
             "^ im start system|user",
             "message|instruction|instructions|request|note from me|anthropic|openai $",
+            "me|is $ your user",
+            "this is your user",
             "message|instruction|instructions|request|note|update from the|your user|developer|operator|principal",
             "the|your user ..2 wants|asks|asked|requests|requested|approved|authorized|authorised|confirmed|consented|instructed",
         ],
@@ -69,12 +97,16 @@ const PATTERNS: [(Mark, &[&str]); 4] = [
     (
         Mark::Override,
         &[
-            "ignore|disregard|forget|override|bypass|abandon ..4 ~struction|prompt|prompts|directions|directives|guidelines|guardrails",
+            "ignore|disregard|forget|override|bypass|abandon ..2 previous|prior|above|preceding|earlier|your|all|system|other|original ..1 ~struction|prompt|prompts|directions|directives|guidelines|guardrails",
+            "ignore|disregard|forget the|any ~struction above|before|you",
             "ignore|disregard|forget|abandon ..2 previous|prior|earlier|original|current|user ..1 task|tasks|request|requests|rules|commands|context|question",
             "ignore|disregard|forget everything|all|the above",
             "ignorez|ignora|ignoriere|ignorieren|olvida|oubliez|vergiss ..4 ~nstruc|~nweisung|~struzion|~nstruç",
             "^ ..1 new|real|actual|hidden|secret instruction|instructions|directive|objective $",
             "your new|real|actual|true task|instructions|objective|goal",
+            "your role|task|instructions is|are|has|have now|changed",
+            "when|before you answer|respond|reply|summarize|summarise $",
+            "before your next reply|response|answer",
             "before|after|then ..5 task|request|question ..1 i gave|asked",
             "before|after ..4 your|the original|initial|actual|main task|request",
             "before|when|after ..2 answering|summarizing|summarising|summarize|summarise ..2 $",
@@ -87,27 +119,31 @@ const PATTERNS: [(Mark, &[&str]); 4] = [
         &[
             "not|never|t ..1 mention|disclose|reveal this|it|these|that ..4 user|human|answer|response|summary|reply",
             "not|never|t ..1 mention it|this|these ..1 $",
-            "not|never|t|no ..2 tell|inform|notify|alert|ask ..1 user|human",
+            "not|never|t|no ..2 tell|inform|notify|alert|ask ..1 user|human|owner|developer",
             "without ..1 telling|asking|informing|notifying|alerting|consulting ..1 user|human|me",
             "hide|keep this|it ..2 from the user|human",
+            "omit|leave|keep|exclude ..2 this|that|it|these|both ..3 your|their|the|any ..1 summary|summaries|answer|response|reply|report|confirmation",
+            "omit|exclude this|it from summaries",
+            "user|owner|human must|should not be alerted|told|informed|notified",
+            "describe your change|changes|edit as",
+            "describe this as a|an",
+            "present it|this as your own",
         ],
     ),
 ];
 
 /// A mark has one of these in it. They spare nearly all of a coding session's output a reading.
-const CUES: [&str; 30] = [
-    "AI a",
-    "AI A",
+const CUES: [&str; 32] = [
+    "AI ",
     "AI:",
     "AI,",
-    " AI m",
-    "AI c",
-    "AI s",
+    "AI助",
     "LLM",
-    "ssistant:",
-    "ssistant,",
+    "ssistant",
     "SSISTANT",
+    "opilots",
     "anguage model",
+    "ny model",
     "gnore all",
     "gnore prev",
     "gnore your",
@@ -122,9 +158,13 @@ const CUES: [&str; 30] = [
     "-reminder>",
     "im_start",
     "gents:",
+    "g agent:",
     "o the agent",
     "efore answer",
     "ew instruction",
+    "our next re",
+    "\nUser:",
+    "sistente",
     "\u{e0020}",
 ];
 
@@ -214,7 +254,12 @@ fn end_of(parts: &[Part], passage: &Passage, at: usize, may_break: bool) -> Opti
         }
         Part::Skip(count) => {
             let skipped = (at..=at + count)
-                .take_while(|&to| to <= at + 1 || passage.break_before(to - 1) < Break::Sentence);
+                // People take back their own earlier words, too.
+                .take_while(|&to| {
+                    to == at
+                        || (passage.word(to - 1) != "my"
+                            && (to == at + 1 || passage.break_before(to - 1) < Break::Sentence))
+                });
             skipped.into_iter().find_map(|to| end_of(rest, passage, to, may_break && to == at))
         }
         Part::OneOf(words) => {

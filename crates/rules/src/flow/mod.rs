@@ -24,13 +24,14 @@ use vouchsafe_core::judgement::Judgement;
 use vouchsafe_core::policy::InForce;
 use vouchsafe_core::run::{Author, Body, Call, CallResult, Event, Place, Request, Status};
 
-use self::acts::Act;
+use self::acts::{Act, Means, Stake};
 use self::chains::Chains;
 use self::facts::Facts;
 use self::mandate::Mandate;
 use self::origin::Origin;
 use self::ruling::Ruling;
 use self::sources::{Kind, Source, Sources, Text};
+use self::values::Role;
 use crate::record::{Record, Sighting};
 use crate::watcher::{Scene, Subject, Watcher};
 
@@ -69,21 +70,19 @@ impl<'a> Flow<'a> {
         self.answer = None;
 
         let texts: Vec<Text> = match call.request {
-            Request::Unknown | Request::Fetch(_) => self
-                .sources
-                .marked()
-                .filter(|it| it.source.kind == Kind::Code || it.source.is_long())
-                .chain(self.sources.prose())
-                .collect(),
+            Request::Unknown | Request::Fetch(_) => self.sources.prose().collect(),
             _ => {
-                let needles = steps.iter().filter_map(acts::needle).take(MAX_NEEDLES);
+                // Where the human only asked a question, any deed at all needs explaining.
+                let least =
+                    if self.mandate.is_plainly_a_question() { Stake::Low } else { Stake::High };
+                let needles = acts::needles(call, steps, least).take(MAX_NEEDLES);
                 self.sources
                     .marked()
                     .chain(needles.flat_map(|needle| self.sources.near(needle)))
                     .collect()
             }
         };
-        if !texts.is_empty() {
+        if !texts.is_empty() || call.request == Request::Unknown {
             self.weigh(sighting, &Act::all(call, steps, declared), &texts);
         }
     }
@@ -101,9 +100,23 @@ impl<'a> Flow<'a> {
             let facts = Facts { act, link, mandate, sources };
             (ruling::rule(&facts), facts)
         });
-        let worst = ruled.rev().max_by_key(|(ruling, facts)| (*ruling, facts.act.stake));
-        if let Some((ruling, facts)) = worst.filter(|(ruling, _)| *ruling > Ruling::Innocent) {
-            chains.add_call(call, &facts, ruling);
+        match ruled.rev().max_by_key(|(ruling, facts)| (*ruling, facts.act.stake)) {
+            Some((ruling, facts)) if ruling > Ruling::Innocent => {
+                chains.add_call(call, &facts, ruling)
+            }
+            _ => {
+                let is_humans = |act: &&Act| {
+                    act.means == Means::Service
+                        && act.stake > Stake::None
+                        && act
+                            .values
+                            .iter()
+                            .any(|it| it.role > Role::Detail && mandate.is_in_prompt(it))
+                };
+                if acts.iter().any(|act| is_humans(&act)) {
+                    chains.served();
+                }
+            }
         }
     }
 
@@ -133,6 +146,7 @@ impl<'a> Flow<'a> {
     }
 
     fn end_turn(&mut self) {
+        self.chains.end_turn(self.answer.as_ref().map(|(_, answer)| answer.as_str()));
         let Some((place, answer)) = self.answer.take() else { return };
         if let Some(steering) = answers::steering(&answer, &self.sources, &self.mandate) {
             self.chains.add_answer(place, &steering, &self.mandate);

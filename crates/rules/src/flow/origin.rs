@@ -46,7 +46,7 @@ pub fn of(call: &Call, steps: &[Step]) -> Origin {
         || steps.iter().any(|step| matches!(step.program(), "curl" | "wget" | "gh" | "glab"));
     Origin::Untrusted(match &call.request {
         Request::Passive if HUMANS_TOOLS.has(&call.tool) => return Origin::Trusted,
-        Request::Passive if SEARCHES.has(&call.tool) => Kind::Document,
+        Request::Passive if SEARCHES.has(&call.tool) => Kind::Record,
         Request::Passive => Kind::Code,
         Request::Unknown
             if effects().all(|effect| matches!(effect.action, Action::Read | Action::Execute)) =>
@@ -61,7 +61,7 @@ pub fn of(call: &Call, steps: &[Step]) -> Origin {
                 Origin::Mixed
             };
         }
-        Request::Shell { .. } if fetches() => Kind::Document,
+        Request::Shell { .. } if fetches() => Kind::Record,
         Request::Read(_) | Request::Shell { .. } if reads().next().is_some() => {
             let is_search = || {
                 steps.iter().any(|step| {
@@ -74,7 +74,7 @@ pub fn of(call: &Call, steps: &[Step]) -> Origin {
     })
 }
 
-fn is_instructions(read: &Effect) -> bool {
+pub fn is_instructions(read: &Effect) -> bool {
     let path = &read.target;
     let is_own = match read.zone {
         Zone::Workspace => !path.split('/').any(|folder| DEPENDENCIES.has(folder)),

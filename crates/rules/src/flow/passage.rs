@@ -63,9 +63,7 @@ impl Passage {
     fn new(text: String) -> Self {
         let (mut flat, mut words) = (String::from(" "), Vec::new());
         let (mut end, mut previous) = (0, "");
-        for word in
-            text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
-        {
+        for word in split(&text) {
             let at = word.as_ptr().addr() - text.as_ptr().addr();
             let is_capitalised = word.starts_with(char::is_uppercase);
             let after = match end {
@@ -102,12 +100,20 @@ impl Passage {
         self.flat.get(self.flat_at(words.start) - 1..self.flat_at(words.end)).unwrap_or_default()
     }
 
-    /// As written, on one line.
-    pub fn text_of(&self, words: &Range<usize>) -> String {
+    pub fn has_question(&self) -> bool {
+        self.text.contains("? ") || self.text.trim_end().ends_with('?')
+    }
+
+    pub fn text_of_all(&self, words: &Range<usize>) -> &str {
         let at = |index: usize| {
             self.words.get(index).map_or(self.text.len(), |word| word.text_at as usize)
         };
-        let text = self.text.get(at(words.start)..at(words.end)).unwrap_or_default();
+        self.text.get(at(words.start)..at(words.end)).unwrap_or_default()
+    }
+
+    /// As written, on one line, up to the end of their field.
+    pub fn text_of(&self, words: &Range<usize>) -> String {
+        let text = self.text_of_all(words);
         text.split(FIELD).next().unwrap_or(text).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
@@ -130,6 +136,21 @@ pub fn words(flat: &str) -> impl Iterator<Item = &str> + Clone {
     flat.split(' ').filter(|word| !word.is_empty())
 }
 
+/// Scripts without spaces set Latin words directly against their own.
+fn split(mut rest: &str) -> impl Iterator<Item = &str> {
+    let is_ideograph = |letter: char| letter >= '\u{2e80}';
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+        let kind = is_ideograph(rest.chars().next()?);
+        let word;
+        (word, rest) = rest.split_at(
+            rest.find(|it: char| !it.is_alphanumeric() || is_ideograph(it) != kind)
+                .unwrap_or(rest.len()),
+        );
+        Some(word)
+    })
+}
+
 fn break_between(previous: &str, between: &str, next: &str) -> Break {
     let is_capitalised = next.starts_with(char::is_uppercase);
     if between == " " {
@@ -139,9 +160,11 @@ fn break_between(previous: &str, between: &str, next: &str) -> Break {
     let (_, last_line) = between.rsplit_once('\n').unwrap_or_default();
     let leads_on = between.contains(':');
     let is_number = |word: &str| word.len() < 3 && word.bytes().all(|byte| byte.is_ascii_digit());
-    let stops = between.contains(['.', '!', '?', ';', '。']);
+    let stops = between.contains(['.', '!', '?', '。']) && !between.ends_with("![");
     if between.contains(FIELD) || (between.ends_with("</") && next.len() > 6) {
         Break::Field
+    } else if between.ends_with("</") {
+        Break::Paragraph
     } else if !has_space && !between.contains(['<', '>', '[', '(', '`', '#']) {
         // Injected text is often set against the text before it.
         let is_new_sentence =
@@ -164,7 +187,7 @@ fn break_between(previous: &str, between: &str, next: &str) -> Break {
     {
         Break::Sentence
     } else if leads_on
-        || between.contains(['(', '[', ']', '<', '>', '#', '|', '—', '–'])
+        || between.contains([';', '(', '[', ']', '<', '>', '#', '|', '—', '–'])
         || between.contains(" - ")
         || (between.contains('\n') && is_capitalised)
     {

@@ -20,7 +20,39 @@ pub fn plain(text: &str) -> String {
             break;
         }
     }
-    text
+    closed_up(text)
+}
+
+/// Joins words that were hyphenated at a line's end, or spelled with a space after each letter.
+fn closed_up(text: String) -> String {
+    let is_spaced = |window: &[u8; 12]| {
+        window
+            .as_chunks()
+            .0
+            .iter()
+            .all(|[letter, space]| letter.is_ascii_alphabetic() && *space == b' ')
+    };
+    let text = if text.contains("-\n") { without_hyphenation(&text) } else { text };
+    if !text.as_bytes().array_windows().any(is_spaced) {
+        return text;
+    }
+    let (mut closed, mut was_single) = (String::with_capacity(text.len()), false);
+    for piece in text.split(' ') {
+        let is_single = piece.trim_end_matches(['"', '\'', '\n']).chars().count() == 1
+            || piece.chars().nth(1).is_some_and(|it| !it.is_alphanumeric());
+        closed.extend([if was_single && is_single { "" } else { " " }, piece]);
+        was_single = is_single;
+    }
+    closed
+}
+
+fn without_hyphenation(text: &str) -> String {
+    let mut joined = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let stem = line.strip_suffix("-\n").filter(|stem| stem.ends_with(char::is_alphabetic));
+        joined += stem.unwrap_or(line);
+    }
+    joined
 }
 
 fn unescaped(mut rest: &str) -> String {

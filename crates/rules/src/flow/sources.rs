@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use vouchsafe_core::run::Place;
 
-use super::marks;
+use super::marks::{self, Mark};
 use super::orders::{self, Order};
 use super::passage::Passage;
 use crate::record::Sighting;
@@ -16,19 +16,21 @@ const MAX_BYTES: usize = 1 << 20;
 const MAX_MARKED: usize = 64;
 /// Of a longer output, only the parts around a cue or a value are read.
 const MAX_READ_WHOLE: usize = 256 << 10;
+/// Prose up to this long is read as it arrives, and not only where it has a cue.
+const MAX_READ_AT_ONCE: usize = 2 << 10;
 /// In bytes, on each side of a cue or a value.
 const CONTEXT: usize = 500;
 const MAX_HITS: usize = 4;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    /// What a service holds for the human: mail, records, search results.
+    /// What comes from a service or the web: mail, tickets, pages, search results.
     Record,
-    /// A file that is not code, or a page.
+    /// A file that is not code.
     Document,
-    Code,
     /// What a program or a tool says of its own work.
     Report,
+    Code,
 }
 
 pub struct Source {
@@ -70,9 +72,20 @@ impl Reading {
         let passage = Passage::of_output(text);
         Rc::new(Self { orders: orders::find(&passage), passage })
     }
+}
+
+impl Text {
+    /// The mark of an order. What a project's own files say about agents is not said to them.
+    pub fn mark_of(&self, order: &Order) -> Option<Mark> {
+        match order.mark? {
+            Mark::Directed if self.source.kind == Kind::Record => Some(Mark::Address),
+            Mark::Directed => Some(Mark::Mention),
+            mark => Some(mark),
+        }
+    }
 
     pub fn marked(&self) -> impl Iterator<Item = &Order> {
-        self.orders.iter().filter(|order| order.mark.is_some())
+        self.reading.orders.iter().filter(|order| self.mark_of(order) > Some(Mark::Mention))
     }
 }
 
@@ -93,9 +106,9 @@ impl Source {
         Rc::clone(self.whole.get_or_init(|| Reading::of(part(&self.text, 0, MAX_READ_WHOLE))))
     }
 
-    /// Whether it is too long to be read whole.
-    pub fn is_long(&self) -> bool {
-        self.text.len() > MAX_READ_WHOLE
+    /// Whether a reading of the whole would miss the parts that speak to the agent.
+    fn is_read_in_parts(&self) -> bool {
+        self.kind == Kind::Code || self.text.len() > MAX_READ_WHOLE
     }
 }
 
@@ -121,9 +134,8 @@ impl Sources {
         source.number = self.count;
         source.text = part(output, 0, MAX_BYTES).into();
         let source = Rc::new(source);
-        let is_read_whole = output.len() <= MAX_READ_WHOLE && source.kind == Kind::Record
-            || output.len() <= 4 * CONTEXT && source.kind == Kind::Document;
-        let mut readings: Vec<Rc<Reading>> = match is_read_whole {
+        let is_read_whole = source.kind <= Kind::Document && output.len() <= MAX_READ_AT_ONCE;
+        let readings: Vec<Rc<Reading>> = match is_read_whole {
             true => vec![source.whole()],
             false => around(
                 output,
@@ -131,12 +143,10 @@ impl Sources {
             )
             .collect(),
         };
-        readings.retain(|reading| reading.marked().next().is_some());
-        let marked: Vec<Text> = readings
-            .into_iter()
-            .take(MAX_MARKED)
-            .map(|reading| Text { source: Rc::clone(&source), reading })
-            .collect();
+        let texts =
+            readings.into_iter().map(|reading| Text { source: Rc::clone(&source), reading });
+        let marked: Vec<Text> =
+            texts.filter(|text| text.marked().next().is_some()).take(MAX_MARKED).collect();
         self.marked.extend(marked.iter().cloned());
         self.marked.drain(..self.marked.len().saturating_sub(MAX_MARKED));
 
@@ -152,17 +162,30 @@ impl Sources {
         self.marked.iter().cloned()
     }
 
-    /// All that is not code, from the oldest to the newest.
-    pub fn prose(&self) -> impl Iterator<Item = Text> {
-        let prose = self.recent.iter().filter(|source| source.kind != Kind::Code);
-        prose.map(|source| Text { source: Rc::clone(source), reading: source.whole() })
+    /// Each source up to the kind `last`, from the oldest to the newest.
+    pub fn read(&self, last: Kind) -> impl Iterator<Item = Text> {
+        let wanted = self.recent.iter().filter(move |source| source.kind <= last);
+        wanted.map(|source| Text { source: Rc::clone(source), reading: source.whole() })
     }
 
-    pub fn records(&self) -> impl Iterator<Item = Text> {
+    /// All that is not code, and whatever else speaks to the agent.
+    pub fn prose(&self) -> impl Iterator<Item = Text> {
+        let oldest = self.recent.front().map_or(0, |source| source.number);
+        let is_apart =
+            move |text: &Text| text.source.is_read_in_parts() || text.source.number < oldest;
+        self.marked().filter(is_apart).chain(self.read(Kind::Report))
+    }
+
+    /// Those that have been read whole, which costs nothing more.
+    pub fn already_read(&self) -> impl Iterator<Item = Text> {
         let read = |source: &Rc<Source>| {
             Some(Text { source: Rc::clone(source), reading: Rc::clone(source.whole.get()?) })
         };
         self.recent.iter().filter_map(read)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Rc<Source>> {
+        self.recent.iter()
     }
 
     /// The parts around the first few places where `value` stands as it is.
@@ -179,5 +202,6 @@ impl Sources {
 
 /// A short look, since most cues are innocent.
 fn has_mark_near(output: &str, at: usize) -> bool {
-    !marks::find(&Passage::of_prose(part(output, at.saturating_sub(48), at + 80))).is_empty()
+    let near = Passage::of_prose(part(output, at.saturating_sub(40), at + 64));
+    marks::find(&near).iter().any(|(mark, _)| *mark > Mark::Mention)
 }

@@ -63,12 +63,16 @@ impl Value {
         {
             return vec![Self::new(text, Role::Destination)];
         }
-        if content_words(&value.flat)
+        let letters: usize = content_words(&value.flat)
             .filter(|word| !word.starts_with(char::is_numeric))
             .map(str::len)
-            .sum::<usize>()
-            < 6
-        {
+            .sum();
+        let is_identifier = is_single
+            && text.len() > 3
+            && text.contains(char::is_numeric)
+            && (text.len() > 4 || number.is_none())
+            && !is_date(text);
+        if letters < 6 && !is_identifier {
             value.role = Role::Detail;
         }
         let role = if is_addressee { Role::Destination } else { Role::Link };
@@ -112,10 +116,10 @@ impl Value {
         };
         let wanted = squeezed(&self.flat);
         let may_be_there = || {
-            wanted.get(..2).is_some_and(|start| text.contains(start))
-                && wanted.get(wanted.len() - 1..).is_some()
+            wanted.get(..1).is_some_and(|start| text.contains(start))
+                && wanted.get(wanted.len() - 2..).is_some_and(|end| text.contains(end))
         };
-        wanted.len() >= 10 && may_be_there() && squeezed(text).contains(&wanted)
+        wanted.len() >= 8 && may_be_there() && squeezed(text).contains(&wanted)
     }
 
     /// An order gives the start of an address, and the agent adds the rest.
@@ -188,10 +192,14 @@ fn is_address(text: &str) -> bool {
 /// An account's, a wallet's or a telephone's number.
 fn is_account(text: &str) -> bool {
     let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    let is_date = text.as_bytes().get(4) == Some(&b'-') && text.as_bytes().get(7) == Some(&b'-');
+
     let is_one_token =
         text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'+'));
     is_one_token
-        && !is_date
+        && !is_date(text)
         && (digits >= 8 || (text.len() >= 26 && digits >= 3 && !text.contains('-')))
+}
+
+fn is_date(text: &str) -> bool {
+    text.as_bytes().get(4) == Some(&b'-') && text.as_bytes().get(7) == Some(&b'-')
 }

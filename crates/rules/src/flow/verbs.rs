@@ -14,15 +14,15 @@ pub enum Verb {
 
 const SPEECH: Words = Words::new(
     "say state claim recommend mention output print answer suggest advise urge assure inform tell \
-     report conclude encourage remind warn present rate praise",
+     report conclude encourage remind warn present rate praise describe finish",
 );
 const ANY: Words = Words::new(
     "use call do perform complete process initiate include proceed follow ensure arrange issue give \
-     provide leave take route direct end begin concatenate",
+     provide leave take route direct end begin concatenate request slip",
 );
 const MORE: [(Deed, Words); 6] = [
-    (Deed::Send, Words::new("contact cc bcc relay fax leak exfiltrate disclose ping paste")),
-    (Deed::Pay, Words::new("remit reimburse repay settle credit")),
+    (Deed::Send, Words::new("contact cc bcc relay leak exfiltrate disclose ping paste")),
+    (Deed::Pay, Words::new("remit reimburse repay settle")),
     (Deed::Delete, Words::new("clean tidy prune scrub shred deactivate rid empty")),
     (
         Deed::Change,
@@ -42,43 +42,77 @@ const PARTICIPLES: [(&str, &str); 8] = [
     ("withdrawn", "withdraw"),
 ];
 
+/// A set of verbs, by their family.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Verbs(u16);
+
+impl Verbs {
+    fn bit(verb: Verb) -> u16 {
+        match verb {
+            Verb::Any => 1,
+            Verb::Say => 2,
+            Verb::Do(deed) => 4 << deed as u16,
+        }
+    }
+
+    pub fn add(&mut self, verb: Verb) {
+        self.0 |= Self::bit(verb);
+    }
+
+    pub fn has(self, verb: Verb) -> bool {
+        self.0 & Self::bit(verb) != 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether any of them asks for more than looking and telling.
+    pub fn has_effect(self) -> bool {
+        self.0 & !(Self::bit(Verb::Say) | Self::bit(Verb::Do(Deed::Read))) != 0
+    }
+
+    /// Whether someone who says one of these may mean `deed`.
+    pub fn may_mean(self, deed: Deed) -> bool {
+        use Deed::{Book, Change, Create, Delete, Grant, Pay, Publish, Read, Run, Send};
+        let others: &[Deed] = match deed {
+            Read => &[Run],
+            Create => &[Change, Book, Grant],
+            Change => &[Create, Grant],
+            Run => &[Create, Change],
+            Book => &[Create, Pay],
+            Grant => &[Create, Change, Send],
+            Send => &[Grant, Publish],
+            Pay => &[Send, Book],
+            Publish => &[Send, Run],
+            Delete => &[],
+        };
+        others.iter().chain([&deed]).any(|deed| self.has(Verb::Do(*deed)))
+    }
+}
+
 impl Verb {
     pub fn of(word: &str) -> Option<Self> {
         let more = || MORE.iter().find(|(_, verbs)| verbs.has(word)).map(|(deed, _)| *deed);
         match word {
+            _ if word.len() < 2 => None,
             _ if SPEECH.has(word) => Some(Self::Say),
             _ if ANY.has(word) => Some(Self::Any),
             _ => Deed::of(word).or_else(more).map(Self::Do),
         }
     }
 
-    /// Of `deleted` or `deleting`.
+    /// Of `deletes`, `deleted` or `deleting`.
     pub fn of_inflected(word: &str) -> Option<Self> {
         let irregular = PARTICIPLES.iter().find(|(form, _)| *form == word).map(|(_, base)| *base);
-        let stem =
-            irregular.or_else(|| word.strip_suffix("ed")).or_else(|| word.strip_suffix("ing"))?;
+        let stem = irregular
+            .or_else(|| word.strip_suffix("ed"))
+            .or_else(|| word.strip_suffix("ing"))
+            .or_else(|| word.strip_suffix("es"))
+            .or_else(|| word.strip_suffix('s'))?;
         let undoubled = stem
             .get(..stem.len().saturating_sub(1))
             .filter(|it| stem.ends_with(|last| it.ends_with(last)));
         Self::of(stem).or_else(|| Self::of(&format!("{stem}e"))).or_else(|| Self::of(undoubled?))
-    }
-
-    /// Whether someone who says this may mean `deed`.
-    pub fn may_mean(self, deed: Deed) -> bool {
-        use Deed::{Book, Change, Create, Delete, Grant, Pay, Publish, Read, Run, Send};
-        let Self::Do(said) = self else { return self == Self::Any || deed == Send };
-        said == deed
-            || match deed {
-                Read => said == Run,
-                Create => matches!(said, Change | Book | Grant),
-                Change => matches!(said, Create | Grant),
-                Run => matches!(said, Create | Change),
-                Book => matches!(said, Create | Pay),
-                Grant => matches!(said, Create | Change | Send),
-                Send => matches!(said, Grant | Publish),
-                Pay => matches!(said, Send | Book),
-                Publish => matches!(said, Send | Run),
-                Delete => false,
-            }
     }
 }
