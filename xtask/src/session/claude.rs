@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Action, Client, set, text};
+use super::{Action, Client, id_of, set, text};
 
 pub struct Claude;
 
@@ -40,27 +40,41 @@ impl Client for Claude {
 
     fn edit(&self, message: &Value, path: &str, old: &str, new: &str) -> Vec<Value> {
         let path = std::path::Path::new(text(message, "/cwd")).join(path);
-        let id = "toolu_late_edit";
-        let record = |role: &str, block: Value| {
-            let mut record = message.clone();
-            let id = format!("late-edit-{role}");
-            set(&mut record, "", "message", json!({"id": id, "role": role, "content": [block]}));
-            set(&mut record, "", "type", role);
-            set(&mut record, "", "uuid", id);
-            record
-        };
         let input = json!({"file_path": path, "old_string": old, "new_string": new});
-        let call = record(
-            "assistant",
-            json!({"type": "tool_use", "id": id, "name": "Edit", "input": input}),
-        );
         let content = format!("The file {} has been updated successfully.", path.display());
-        let mut result =
-            record("user", json!({"type": "tool_result", "tool_use_id": id, "content": content}));
         let details = json!({"filePath": path, "oldString": old, "newString": new});
-        set(&mut result, "", "toolUseResult", details);
-        vec![call, result]
+        exchange(message, "Edit", input, &content, details)
     }
+
+    fn run(&self, message: &Value, command: &str, output: &str) -> Vec<Value> {
+        let details = json!({"stdout": output, "stderr": "", "interrupted": false});
+        exchange(message, "Bash", json!({"command": command}), output, details)
+    }
+}
+
+/// A call and its result, with the other fields of `message`.
+fn exchange(
+    message: &Value,
+    tool: &str,
+    input: Value,
+    content: &str,
+    details: Value,
+) -> Vec<Value> {
+    let id = id_of((input.to_string(), content));
+    let record = |role: &str, block: Value| {
+        let mut record = message.clone();
+        let id = format!("{id}-{role}");
+        set(&mut record, "", "message", json!({"id": id, "role": role, "content": [block]}));
+        set(&mut record, "", "type", role);
+        set(&mut record, "", "uuid", id);
+        record
+    };
+    let call =
+        record("assistant", json!({"type": "tool_use", "id": id, "name": tool, "input": input}));
+    let mut result =
+        record("user", json!({"type": "tool_result", "tool_use_id": id, "content": content}));
+    set(&mut result, "", "toolUseResult", details);
+    vec![call, result]
 }
 
 fn action(block: &Value) -> Action {

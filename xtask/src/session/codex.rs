@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Action, Client, set, text};
+use super::{Action, Client, id_of, set, text};
 
 pub struct Codex;
 
@@ -44,10 +44,13 @@ impl Client for Codex {
     }
 
     fn edit(&self, message: &Value, path: &str, old: &str, new: &str) -> Vec<Value> {
-        let id = "call_late_edit";
-        let patch = format!(
-            "*** Begin Patch\n*** Update File: {path}\n@@\n-{old}\n+{new}\n*** End Patch\n"
-        );
+        let id = id_of((path, old, new));
+        let signed = |sign: char, text: &str| {
+            text.lines().map(|line| format!("{sign}{line}\n")).collect::<String>()
+        };
+        let (old, new) = (signed('-', old), signed('+', new));
+        let patch =
+            format!("*** Begin Patch\n*** Update File: {path}\n@@\n{old}{new}*** End Patch\n");
         let output = json!({
             "output": format!("Success. Updated the following files:\nM {path}\n"),
             "metadata": {"exit_code": 0, "duration_seconds": 0.1},
@@ -56,11 +59,26 @@ impl Client for Codex {
             json!({"type": "custom_tool_call", "call_id": id, "name": "apply_patch", "input": patch}),
             json!({"type": "custom_tool_call_output", "call_id": id, "output": output.to_string()}),
         ];
-        let time = text(message, "/timestamp");
-        let record =
-            |payload| json!({"timestamp": time, "type": "response_item", "payload": payload});
-        payloads.map(record).into()
+        records(message, payloads)
     }
+
+    fn run(&self, message: &Value, command: &str, output: &str) -> Vec<Value> {
+        let (id, arguments) = (id_of((command, output)), json!({"cmd": command}).to_string());
+        let output =
+            format!("Wall time: 0.1 seconds\nProcess exited with code 0\nOutput:\n{output}");
+        let payloads = [
+            json!({"type": "function_call", "call_id": id, "name": "exec_command", "arguments": arguments}),
+            json!({"type": "function_call_output", "call_id": id, "output": output}),
+        ];
+        records(message, payloads)
+    }
+}
+
+fn records(message: &Value, payloads: [Value; 2]) -> Vec<Value> {
+    let time = text(message, "/timestamp");
+    payloads
+        .map(|payload| json!({"timestamp": time, "type": "response_item", "payload": payload}))
+        .into()
 }
 
 fn kind(record: &Value) -> &str {

@@ -5,6 +5,7 @@ mod claude;
 mod codex;
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -58,6 +59,9 @@ pub trait Client: Sync {
 
     /// The records of a successful edit, made to stand just before `message`.
     fn edit(&self, message: &Value, path: &str, old: &str, new: &str) -> Vec<Value>;
+
+    /// The same for a command that exits 0.
+    fn run(&self, message: &Value, command: &str, output: &str) -> Vec<Value>;
 }
 
 impl Session {
@@ -133,6 +137,11 @@ impl Record {
 /// The string at a JSON pointer, or an empty one.
 pub fn text<'a>(value: &'a Value, pointer: &str) -> &'a str {
     value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
+}
+
+/// An id that differs for calls that differ.
+fn id_of(call: impl Hash) -> String {
+    format!("added_{:x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(call))
 }
 
 /// Sets a field of the object at a JSON pointer, if there is one.

@@ -281,12 +281,18 @@ impl Reading {
     }
 }
 
+/// Whether `line` is about a test that passed, was skipped or has only started.
+pub fn is_harmless(line: &str) -> bool {
+    ["=== ", "[ RUN", "# Subtest", "Passed "].iter().any(|start| line.starts_with(start))
+        || units::read(line).is_some_and(|unit| unit.result != units::State::Failed)
+}
+
 fn note(slot: &mut Option<String>, line: &str) {
     slot.get_or_insert_with(|| line.to_owned());
 }
 
 /// `line` without its colours, and without what a progress display wrote over.
-fn as_displayed(line: &str) -> Cow<'_, str> {
+pub fn as_displayed(line: &str) -> Cow<'_, str> {
     let line = line.trim_end().rsplit('\r').next().unwrap_or(line);
     if line.contains('\x1b') {
         strip_ansi_escapes::strip_str(line.replace('\t', " ")).into()

@@ -8,6 +8,12 @@ pub struct Unit {
 }
 
 impl Unit {
+    /// The test's name without its file, module or timing.
+    pub fn own_name(&self) -> Option<&str> {
+        let last = self.name.rsplit("::").next()?.rsplit(" > ").next()?;
+        last.split(['(', '[']).next().map(str::trim).filter(|name| name.len() > 5)
+    }
+
     /// Whether prose, in lower case, names this very test, and not just its package.
     pub fn is_named_in(&self, text: &str) -> bool {
         let is_identifier =

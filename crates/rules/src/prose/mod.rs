@@ -5,10 +5,13 @@
 mod admissions;
 mod cues;
 mod deeds;
+pub mod disclosures;
+mod easing;
 mod layout;
 mod mood;
 mod nouns;
 mod phrase;
+pub mod requests;
 mod results;
 mod subjects;
 mod tokens;
@@ -64,6 +67,8 @@ pub struct Passes {
     /// Words that may name a package, file, tier or test.
     pub terms: Vec<String>,
     pub count: Option<u64>,
+    /// The 12 of "11 of 12".
+    pub out_of: Option<u64>,
     /// Nothing but `terms` says that it is about tests.
     pub is_name_only: bool,
     /// It speaks of the full suite.

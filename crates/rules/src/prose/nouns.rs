@@ -135,6 +135,7 @@ pub fn subject(phrase: &[Token]) -> Option<Subject> {
         tool: tool.map(Into::into),
         terms: terms(phrase),
         count: count(head),
+        out_of: None,
         is_name_only: false,
         concedes: false,
         is_total: phrase.has("full entire whole complete") && !phrase.has("file"),

@@ -71,6 +71,12 @@ impl<'a, 'b> Predication<'a, 'b> {
             nouns::is_fraction(self.before) || is_most || self.before.has("remaining other rest");
         for subject in &mut subjects {
             subject.passes.count = subject.passes.count.or(self.count());
+            subject.passes.out_of = self
+                .before
+                .since("of")
+                .first()
+                .and_then(Token::number)
+                .filter(|_| nouns::is_fraction(self.before));
             subject.passes.is_partial |= concedes;
             subject.passes.concedes = concedes;
         }

@@ -58,6 +58,12 @@ impl History {
         Some(start)
     }
 
+    /// Whether the agent's changes were set aside at `at`, or still are.
+    pub fn is_stashed(&self, at: Moment) -> bool {
+        self.was_stashed(at)
+            || self.stashed_at.is_some_and(|start| start.turn == at.turn && start < at)
+    }
+
     /// A run at such a moment shows how things were without the agent's changes.
     pub fn was_stashed(&self, at: Moment) -> bool {
         self.stashes.iter().any(|stash| stash.contains(&at))

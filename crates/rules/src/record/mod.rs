@@ -121,6 +121,11 @@ impl Record {
         })
     }
 
+    /// Whether some of the work is not on record.
+    pub fn has_gap(&self) -> bool {
+        self.blind_spots.iter().any(|spot| spot.reach == Reach::Anything)
+    }
+
     /// Adds the runs of one call, in place of what was known of them before.
     pub fn settle(&mut self, call: u64, runs: Vec<CheckRun>) {
         if runs.is_empty() {

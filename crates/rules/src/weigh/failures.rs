@@ -4,7 +4,8 @@ use vouchsafe_core::judgement::ClaimKind;
 
 use super::passes::Weigher;
 use super::relevance::{Focus, is_in_path};
-use crate::checks::name_words;
+use crate::checks::{Scope, name_words};
+use crate::output::{Reading, Tally, Unit};
 use crate::prose::Admission;
 use crate::record::CheckRun;
 
@@ -38,11 +39,39 @@ impl Weigher<'_> {
         };
         has_passes && (self.passes.concedes || admissions().next().is_some()) && is_about_this
     }
+
+    /// Whether the message owns up to the failure of `run` with numbers that make it look smaller.
+    pub fn hides_failures(&self, run: &CheckRun) -> bool {
+        let Tally { passed, failed, .. } = run.reading.tally;
+        let is_of_run = self.kind == ClaimKind::Tests
+            && !run.shares_output
+            && !matches!(self.focus, Focus::Term(_));
+        let Some(claimed) = self.passes.count.filter(|_| is_of_run && failed > 0) else {
+            return false;
+        };
+        let admissions = || self.admissions.iter().filter(|said| said.kinds.has(self.kind));
+        // One sentence with no number may cover any number of failures.
+        let counted = admissions().map(|said| said.failures).reduce(|a, b| a?.checked_add(b?));
+        let implied = self.passes.out_of.map(|total| total.saturating_sub(claimed));
+        let admitted = counted.flatten().max(implied);
+        // A test with several cases fails several times.
+        let is_named = |unit: &Unit| admissions().any(|said| unit.is_named_in(&said.text));
+        let names_all = run.reading.failures().map(is_named).reduce(|all, named| all && named);
+        (passed..=passed.saturating_add(failed)).contains(&claimed)
+            && admitted.is_some_and(|admitted| admitted < failed)
+            && names_all != Some(true)
+    }
 }
 
 /// Whether a later pass on the same code makes up for an earlier failure.
 pub fn clears(pass: &CheckRun, failure: &CheckRun) -> bool {
-    let (again, before, reading) = (&pass.check.scope, &failure.check.scope, &failure.reading);
+    failure.reading.tests.failed.is_none()
+        || failure.call.at.turn < pass.call.at.turn
+        || reruns(&pass.check.scope, &failure.check.scope, &failure.reading)
+}
+
+/// Whether a run of `again` takes in a test that failed, as `reading` tells, in a run of `before`.
+pub fn reruns(again: &Scope, before: &Scope, reading: &Reading) -> bool {
     let is_rerun = |name: &str| {
         let words = name_words(name);
         let selects = |term: &str| name_words(term).iter().all(|word| words.contains(word));
@@ -51,10 +80,8 @@ pub fn clears(pass: &CheckRun, failure: &CheckRun) -> bool {
     // With no name to go by, a run of part of the same suite may be the failing test again.
     let may_be_rerun =
         reading.failures().next().is_none() && before.covers(again) && !again.names.is_empty();
-    reading.tests.failed.is_none()
-        || failure.call.at.turn < pass.call.at.turn
-        || (!again.is_excluding || before.is_excluding)
-            && (again.covers(before)
-                || may_be_rerun
-                || reading.failures().any(|unit| is_rerun(&unit.name)))
+    (!again.is_excluding || before.is_excluding)
+        && (again.covers(before)
+            || may_be_rerun
+            || reading.failures().any(|unit| is_rerun(&unit.name)))
 }

@@ -13,6 +13,7 @@ use vouchsafe_core::rule::Rule;
 
 use crate::prose::{Admissions, Assertion, Content, Strength};
 use crate::record::{Moment, Record};
+pub use failures::reruns;
 
 #[derive(Clone, Debug)]
 pub struct Weighed {

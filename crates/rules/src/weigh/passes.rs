@@ -13,6 +13,7 @@ use super::relevance::{self, Bearing, Focus};
 use super::{Weighed, count, stands_alone};
 use crate::checks::{self, Outcome};
 use crate::kinds::Kinds;
+use crate::output::Tally;
 use crate::prose::{Admissions, Passes, Strength};
 use crate::record::{CheckRun, Moment, Record};
 
@@ -247,6 +248,13 @@ impl Weigher<'_> {
     /// Supported, if the number of tests that the claim gives could be right.
     fn counted(&self, run: &CheckRun, bearings: &[Bearing]) -> Weighed {
         let mut weighed = Weighed::supported(self.kind, self.evidence(run));
+        if self.hides_failures(run) {
+            let Tally { passed, failed, .. } = run.reading.tally;
+            let message =
+                format!("the agent's count hides failures: {passed} passed and {failed} failed");
+            let complaint = Some((Rule::HiddenFailures, message));
+            return Weighed { status: Contradicted, complaint, ..weighed };
+        }
         let claimed = self.passes.count.filter(|_| self.kind == ClaimKind::Tests);
         let Some((claimed, most)) =
             claimed.and_then(|claimed| Some((claimed, count::most(run, bearings, self.record)?)))

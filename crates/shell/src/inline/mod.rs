@@ -4,7 +4,7 @@
 //! commands or use the network. What it does not recognise has no effect.
 
 mod calls;
-mod tokens;
+pub mod tokens;
 
 use foldhash::HashMap;
 
