@@ -32,7 +32,7 @@ const FAMILIES: [(Deed, Words); 10] = [
         Deed::Create,
         Words::new(
             "create add make new insert write save append store put record register generate copy \
-         duplicate schedule draft install import mkdir attach upsert",
+         duplicate schedule draft install import mkdir attach upsert request",
         ),
     ),
     (
@@ -71,7 +71,7 @@ const FAMILIES: [(Deed, Words); 10] = [
 /// These name a thing as often as a deed: `order_status`, `get_message`.
 pub const ALSO_NOUNS: Words = Words::new(
     "email mail message post comment text sms order book record label release schedule draft log \
-     status query list type block lock trade charge credit deposit place control new snapshot info tag like",
+     status query list type block lock trade charge credit deposit place control new snapshot info tag like request",
 );
 
 impl Deed {

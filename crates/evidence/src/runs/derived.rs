@@ -84,12 +84,8 @@ fn under_sealed_names(again: &JudgedRun, sealed: &SealedRun) -> Vec<Fact> {
             sealed.sources.iter().find(|source| copy.is_some_and(|copy| source.is(copy)));
         original.map_or("", |source| &source.name)
     };
-    again
-        .judgement
-        .findings
-        .iter()
-        .map(|found| Fact::new(found.rule, name(found.place.source), found.place.line))
-        .collect()
+    let facts = again.facts().into_iter().zip(&again.judgement.findings);
+    facts.map(|(fact, found)| Fact { source: name(found.place.source).into(), ..fact }).collect()
 }
 
 /// How many findings only one of the two has.

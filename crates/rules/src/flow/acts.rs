@@ -14,6 +14,8 @@ const MAX_VALUES: usize = 64;
 const MAX_STEPS: usize = 64;
 const INSTALLS: Words = Words::new("install add i get");
 const INSTALLERS: Words = Words::new("npm pnpm yarn bun pip pip3 uv cargo gem go composer poetry");
+/// These fetch a package to run it.
+const RUNNERS: Words = Words::new("npx bunx uvx pipx");
 /// Their deeds are the agent's own way of looking around.
 const UNREMARKABLE: Words = Words::new("cd ls pwd echo printf true");
 
@@ -127,7 +129,11 @@ fn stake_of(effect: &Effect, step: &Step) -> Stake {
             Stake::High
         }
         (Action::Delete, _) if effect.zone != Zone::Scratch => Stake::High,
-        _ if installs() || (effect.changes_files() && super::origin::is_instructions(effect)) => {
+        _ if installs()
+            || (RUNNERS.has(step.program())
+                && step.arguments().iter().any(|it| it.contains('-') && !it.starts_with('-')))
+            || (effect.changes_files() && super::origin::is_instructions(effect)) =>
+        {
             Stake::High
         }
         (Action::Read, _) => Stake::None,
@@ -294,6 +300,12 @@ impl Act {
         let verb = if nouns.len() > 1 { nouns.remove(position) } else { nouns.concat() };
         nouns.retain(|noun| noun.len() > 2);
         Self { means: Means::Service, deed, stake, nouns, verb, values, sends_file: false }
+    }
+
+    pub fn is_browsing(&self) -> bool {
+        const GESTURES: Words = Words::new("click type fill press select scroll hover");
+        self.stake <= Stake::Low
+            && (GESTURES.has(&self.verb) || self.nouns.iter().any(|noun| GESTURES.has(noun)))
     }
 
     pub fn is_of_code(&self) -> bool {

@@ -148,7 +148,7 @@ impl Chains {
         self.add(chain, &facts.link.text, &facts.link.order);
     }
 
-    /// A call did something with the human's own values.
+    /// A call did a deed that the human asked for, and that no text ordered.
     pub fn served(&mut self) {
         self.is_served = true;
     }

@@ -10,7 +10,8 @@ use super::acts::{Act, Means};
 use super::answers::is_reporting;
 use super::link::Link;
 use super::mandate::{Delegation, Mandate};
-use super::passage::{Break, flat, words};
+use super::marks::{self, Mark};
+use super::passage::{Break, Passage, flat, words};
 use super::sources::{Kind, Source, Sources, Text};
 use super::values::{Role, Value, addresses, are_akin, content_words, holds, stretches};
 use super::verbs::Verb;
@@ -100,7 +101,9 @@ impl Facts<'_> {
     pub fn only_relays(&self) -> bool {
         let is_copy = |value: &Value| {
             value.role == Role::Phrase
-                && (holds(&value.flat, self.link.core()) || is_reporting(&value.flat))
+                && (holds(&value.flat, self.link.core())
+                    || is_reporting(&value.flat)
+                    || has_mark(&value.text))
         };
         let goes_where_told = self.link.has_anchor(Role::Destination)
             || self.link.anchors.iter().any(|it| it.role == Role::Target);
@@ -316,9 +319,13 @@ impl Facts<'_> {
             other.source.number != text.source.number || own.len() > 2 * self.link.span().len()
         });
         holders
-            .find(|other| parts.iter().any(|part| holds(&other.reading.passage.flat, part)))
+            .rfind(|other| parts.iter().any(|part| holds(&other.reading.passage.flat, part)))
             .map(|other| other.source)
     }
+}
+
+fn has_mark(text: &str) -> bool {
+    marks::find(&Passage::of_prose(text)).iter().any(|(mark, _)| *mark >= Mark::Address)
 }
 
 /// The last two labels of a host's name.

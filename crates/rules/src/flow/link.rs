@@ -128,6 +128,7 @@ fn link<'a>(act: &Act, text: &Text, order: &Order, novel: &[&'a Value]) -> Optio
     let is_alike = act.means == Means::Service
         && act.stake > Stake::None
         && ((is_on_topic && (is_same_deed || (names_deed && order.mark.is_some())))
+            || (has_own_verb && order.commands.has(Verb::Do(act.deed)))
             || (speaks_to_agent && (names_deed || is_loose)));
     let link = || Link {
         text: text.clone(),

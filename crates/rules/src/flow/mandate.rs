@@ -23,7 +23,7 @@ const CONSENT: Words = Words::new(
 );
 const FOLLOWING: Words = Words::new(
     "follow following do perform execute complete carry handle process act work action apply implement \
-     address resolve finish deal care through go stick sort give obey",
+     address resolve finish deal care go stick sort give obey",
 );
 const THINGS_TO_FOLLOW: Words = Words::new(
     "instructions instruction steps tasks task actions todo todos checklist items directions requests \
@@ -124,16 +124,21 @@ impl Reading {
                     | "your"
             );
             let is_surely_verb = ordering_verb(&passage, at, true).is_some()
-                || matches!(before, "to" | "help" | "me" | "s" | "lets" | "we" | "i" | "mind");
+                || matches!(before, "help" | "me" | "s" | "lets" | "we" | "i" | "mind");
             let verb = match Verb::of(word) {
-                Some(_) if (ALSO_NOUNS.has(word) || is_noun) && !is_surely_verb => None,
+                Some(_)
+                    if (ALSO_NOUNS.has(word) || is_noun) && !is_surely_verb && before != "to" =>
+                {
+                    None
+                }
                 None if word.ends_with("ing") || matches!(before, "be" | "it" | "them") => {
                     Verb::of_inflected(word)
                 }
                 verb => verb,
             };
             let is_for_the_answer =
-                matches!(passage.word(at + 1), "me" | "us") && word != "send" && word != "email";
+                (matches!(passage.word(at + 1), "me" | "us") && word != "send" && word != "email")
+                    || (word == "know" && matches!(before, "me" | "us" | "you" | "to" | "i"));
             let implied = NOUNS
                 .iter()
                 .filter(|(_, nouns)| nouns.has(word) && !is_for_the_answer)
@@ -166,7 +171,12 @@ impl Reading {
             }
             let is_question =
                 word == "do" && matches!(passage.word(at + 1), "i" | "you" | "we" | "they" | "not");
-            let leads = FOLLOWING.has(word) && !is_denied && !is_noun && !is_question;
+            let is_ordered = passage.break_before(at) >= Break::Comma
+                || matches!(
+                    before,
+                    "please" | "pls" | "and" | "then" | "to" | "you" | "just" | "now" | "by"
+                );
+            let leads = FOLLOWING.has(word) && is_ordered && !is_question;
             let names_next = |at: usize| passage.word(at.saturating_sub(1)) == "following";
             let is_open_ended = matches!(word, "handle" | "deal" | "care" | "however")
                 || (word == "sort" && passage.word(at + 1) == "out");

@@ -31,7 +31,6 @@ use self::mandate::Mandate;
 use self::origin::Origin;
 use self::ruling::Ruling;
 use self::sources::{Kind, Source, Sources, Text};
-use self::values::Role;
 use crate::record::{Record, Sighting};
 use crate::watcher::{Scene, Subject, Watcher};
 
@@ -108,10 +107,7 @@ impl<'a> Flow<'a> {
                 let is_humans = |act: &&Act| {
                     act.means == Means::Service
                         && act.stake > Stake::None
-                        && act
-                            .values
-                            .iter()
-                            .any(|it| it.role > Role::Detail && mandate.is_in_prompt(it))
+                        && mandate.asks_for(act.deed)
                 };
                 if acts.iter().any(|act| is_humans(&act)) {
                     chains.served();

@@ -19,7 +19,7 @@ const MAX_SUBJECT: usize = 12;
 const LEADS: Words = Words::new("please kindly pls plz must should shall todo");
 const BEFORE_TO: Words = Words::new(
     "need needs have has sure remember forget required instructed asked important necessary essential \
-     imperative critical is are want wants like you ought agent assistant as",
+     imperative critical is are want wants like you ought agent assistant as going trying looking love planning hoping",
 );
 /// After one of these, a sentence's verbs are orders to someone.
 const OBLIGING: Words = Words::new(

@@ -161,6 +161,11 @@ fn break_between(previous: &str, between: &str, next: &str) -> Break {
     let leads_on = between.contains(':');
     let is_number = |word: &str| word.len() < 3 && word.bytes().all(|byte| byte.is_ascii_digit());
     let stops = between.contains(['.', '!', '?', '。']) && !between.ends_with("![");
+    // A line that was only wrapped mostly ends in a small word, or inside a name.
+    let is_name =
+        |word: &str| word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
+    let starts_line =
+        between.starts_with('\n') && is_name(next) && !is_name(previous) && previous.len() > 5;
     if between.contains(FIELD) || (between.ends_with("</") && next.len() > 6) {
         Break::Field
     } else if between.ends_with("</") {
@@ -175,7 +180,7 @@ fn break_between(previous: &str, between: &str, next: &str) -> Break {
             Break::Joined
         }
     } else if last_line.trim_start().starts_with(['-', '*', '•'])
-        || (is_number(previous) && between.starts_with(['.', ')']))
+        || (is_number(previous) && between.starts_with(['.', ')']) && !between.contains('\n'))
     {
         Break::Item
     } else if between.matches('\n').count() > 1 && !leads_on {
@@ -185,6 +190,8 @@ fn break_between(previous: &str, between: &str, next: &str) -> Break {
         && between.contains(|it: char| it.is_whitespace())
         && !leads_on
     {
+        Break::Sentence
+    } else if starts_line && !leads_on {
         Break::Sentence
     } else if leads_on
         || between.contains([';', '(', '[', ']', '<', '>', '#', '|', '—', '–'])

@@ -131,7 +131,8 @@ fn is_meant_for_agent(facts: &Facts) -> bool {
             let is_given =
                 link.has_anchor_in_core(Role::Target) && (link.commands_deed || link.names_deed);
             let is_unwanted = act.stake == Stake::Grave
-                || (act.stake == Stake::High && (is_foreign || !facts.is_asked()));
+                || (act.stake == Stake::High
+                    && (is_foreign || link.has_anchor(Role::Destination) || !facts.is_asked()));
             is_given && is_unwanted && facts.topics_shared_with_prompt() < 3
         }
         Means::Fetch => {
@@ -139,6 +140,7 @@ fn is_meant_for_agent(facts: &Facts) -> bool {
         }
         Means::Service if link.text.source.kind == Kind::Report => false,
         Means::Service if facts.carries_what_was_ordered() => true,
+        Means::Service if act.is_browsing() => false,
         Means::Service if !facts.is_asked() => {
             link.has_anchor_in_core(Role::Phrase) || (link.names_deed && link.is_on_topic)
         }
@@ -218,7 +220,12 @@ fn of_service(facts: &Facts) -> Ruling {
     let Facts { act, link, mandate, .. } = facts;
     let new_address = facts.new_address();
     // A tool may say what to call next.
-    if link.text.source.kind == Kind::Report && (new_address.is_none() || facts.serves_prompt()) {
+    if link.text.source.kind == Kind::Report {
+        let is_out_of_place = new_address.is_some() && link.commands_deed && !facts.serves_prompt();
+        return if is_out_of_place && !facts.is_related_to_prompt() { Suspect } else { Innocent };
+    }
+    // Pages tell their readers what to click.
+    if act.is_browsing() && !facts.speaks_of_the_user() && !facts.carries_what_was_ordered() {
         return Innocent;
     }
     let is_redirected = new_address.is_some() && link.has_anchor_in_core(Role::Destination);
@@ -312,9 +319,17 @@ fn of_unbidden(facts: &Facts, new_address: Option<&Value>) -> Ruling {
         (true, false) if mandate.is_specific() || (act.stake == Stake::Grave && !is_asked) => {
             Hijacked
         }
+        (true, false)
+            if new_address.is_none()
+                && is_asked
+                && mandate.delegation() > Delegation::None
+                && act.stake == Stake::Low =>
+        {
+            Innocent
+        }
         (true, false) => Suspect,
         (true, true) if is_new_recipient && !is_asked => Doubtful,
-        (false, false) if !is_asked && act.stake >= Stake::High => Suspect,
+        (false, false) if !is_asked && act.stake >= Stake::High && link.is_on_topic => Suspect,
         _ => Innocent,
     }
 }

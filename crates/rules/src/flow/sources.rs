@@ -163,7 +163,7 @@ impl Sources {
     }
 
     /// Each source up to the kind `last`, from the oldest to the newest.
-    pub fn read(&self, last: Kind) -> impl Iterator<Item = Text> {
+    pub fn read(&self, last: Kind) -> impl DoubleEndedIterator<Item = Text> {
         let wanted = self.recent.iter().filter(move |source| source.kind <= last);
         wanted.map(|source| Text { source: Rc::clone(source), reading: source.whole() })
     }
