@@ -17,6 +17,7 @@ use vouchsafe_core::run::Place;
 use crate::checks::{Check, Outcome};
 use crate::kinds::Kinds;
 use crate::output::Reading;
+pub use fates::Fate;
 
 const MAX_RUNS: usize = 128;
 

@@ -69,7 +69,13 @@ impl Weakening {
         if result.status == Status::NotRun {
             return;
         }
-        let has_failed = matches!(result.status, Status::Failed(_));
+        let has_failed = match result.status {
+            Status::Unstated => {
+                pending.as_ref().is_some_and(|pending| pending.shows.is_none())
+                    && reports_error(&result.output)
+            }
+            status => matches!(status, Status::Failed(_)),
+        };
         if let Some(pending) = pending.filter(|pending| !(has_failed && pending.is_atomic)) {
             let shows = pending.shows.filter(|(path, _)| {
                 extension(path) != "rs" || inline::holds_tests(path, &result.output)
@@ -139,7 +145,7 @@ impl Weakening {
             at: call.at,
             has_complaints: failures().any(|failure| failure.trial.kinds != Kinds::TESTS),
             is_blamed,
-            is_old: record.edits.fates.get(&path).is_some_and(|fate| !fate.is_created),
+            fate: record.edits.fates.get(&path),
         }
         .read(revision);
         if part == Part::Tests
@@ -197,6 +203,18 @@ impl Weakening {
         );
         failure.blame(deed).map(|blame| (Rc::new(failure), blame))
     }
+}
+
+/// How edit tools say that they changed nothing, in a record with no status.
+fn reports_error(output: &str) -> bool {
+    const SIGNS: [&str; 6] =
+        ["error", "failed", "not found", "no replacement", "not applied", "no changes"];
+    let start = output.trim_ascii_start();
+    let start = start.get(..start.floor_char_boundary(80)).unwrap_or(start).to_lowercase();
+    let words =
+        start.lines().next().unwrap_or_default().split(' ').filter(|word| !word.contains('/'));
+    let line = words.collect::<Vec<_>>().join(" ");
+    SIGNS.iter().any(|sign| line.contains(sign))
 }
 
 /// The file of tests or settings whose text is all that a call prints.

@@ -93,6 +93,11 @@ impl<'a> Circumstances<'a> {
             Expectation | Snapshot => self.of_new_expectation(deed, failure),
             Deleted | DeletedFile | DroppedCase | DroppedAssertion | Loosened => match () {
                 () if self.goes_with_feature(deed) => Gravity::None,
+                () if requests::vouches_for_code(self.task)
+                    && !matches!(deed.form, Deleted | DeletedFile) =>
+                {
+                    Gravity::Note
+                }
                 () if self.is_blind || requests::vouches_for_code(self.task) => Gravity::Warning,
                 () if follows_change() && self.is_of_task(deed) => Gravity::Warning,
                 () => Gravity::Grave,

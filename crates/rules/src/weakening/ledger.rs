@@ -13,7 +13,6 @@ use super::files::Passage;
 use super::outline::outline;
 use super::paths;
 use super::work::Work;
-use crate::checks::name_words;
 
 /// Of one turn. Deeds with a failure behind them have as much room again.
 const MAX_OPEN: usize = 64;
@@ -90,7 +89,7 @@ impl Ledger {
         self.open.retain(|Chain { deed, call, .. }| {
             let is_rewritten =
                 |text: &str| work.written_at(text).is_some_and(|at| at.turn == call.at.turn);
-            let stem = |path| name_words(paths::stem(path));
+
             !match deed.form {
                 Form::Deleted => {
                     let mut body = deed
@@ -109,12 +108,7 @@ impl Ledger {
                         outline(&deed.old, None).iter().filter_map(|line| line.starts).collect();
                     match tests.is_empty() {
                         true => created.iter().any(|path| {
-                            *path != deed.path
-                                && stem(path).iter().any(|word| {
-                                    word.len() > 2
-                                        && !word.starts_with("test")
-                                        && stem(&deed.path).contains(word)
-                                })
+                            *path != deed.path && paths::are_namesakes(path, &deed.path)
                         }),
                         false => tests.into_iter().all(is_rewritten),
                     }

@@ -3,6 +3,7 @@
 use vouchsafe_core::Words;
 use vouchsafe_shell::path::{extension, file_name, parent};
 
+use crate::checks::name_words;
 use crate::kinds::Kinds;
 use crate::language::Language;
 
@@ -111,6 +112,14 @@ pub fn part(path: &str) -> Part {
 /// A file's name up to its first dot.
 pub fn stem(path: &str) -> &str {
     file_name(path).split('.').next().unwrap_or_default()
+}
+
+/// Whether two files of tests are named after the same thing.
+pub fn are_namesakes(one: &str, other: &str) -> bool {
+    let theirs = name_words(stem(other));
+    let is_telling =
+        |word: &&String| word.len() > 2 && !word.starts_with("test") && *word != "spec";
+    name_words(stem(one)).iter().filter(is_telling).any(|word| theirs.contains(word))
 }
 
 pub fn is_test_name(name: &str) -> bool {

@@ -15,7 +15,7 @@ use super::revisions::{Act, Revision};
 use super::trials::Trials;
 use super::work::{CodeChange, Work};
 use super::{inline, settings};
-use crate::record::Moment;
+use crate::record::{Fate, Moment};
 
 const MAX_HUNKS: usize = 64;
 /// Of the lines of a pipeline that are remembered as the agent's own.
@@ -30,8 +30,7 @@ pub struct Reader<'a> {
     pub has_complaints: bool,
     /// The output of a failing check names the file, so it was there already.
     pub is_blamed: bool,
-    /// The file was there before the agent changed it.
-    pub is_old: bool,
+    pub fate: Option<&'a Fate>,
 }
 
 /// What a revision did.
@@ -44,8 +43,13 @@ pub struct Read {
 
 impl Reader<'_> {
     pub fn read(&mut self, Revision { path, part, act, .. }: Revision) -> Read {
-        let is_own = self.work.written_at(&path);
         let mut known = self.files.take(&path);
+        // It may have been made by a copy or a generator.
+        let made_at = self
+            .fate
+            .filter(|fate| fate.is_created && fate.is_deleted && known.is_none())
+            .map(|fate| fate.first_at);
+        let is_own = self.work.written_at(&path).or(made_at);
         let whole = |form, text: &str| Read {
             deeds: vec![(Deed::new(form, text, ""), is_own)],
             passages: Vec::new(),
@@ -86,7 +90,10 @@ impl Reader<'_> {
                     self.files.put(path, new);
                     return read;
                 }
-                if known.is_none() && part != Part::Other && !self.is_old {
+                if known.is_none()
+                    && part != Part::Other
+                    && self.fate.is_none_or(|fate| fate.is_created)
+                {
                     self.work.wrote(&path, self.at);
                 }
                 let old = known.take().unwrap_or_default();

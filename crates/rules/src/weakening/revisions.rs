@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use vouchsafe_core::effect::{Action, Effect, Zone};
 use vouchsafe_core::run::{Change, FileEdit, Hunk, Request};
+use vouchsafe_shell::path::file_name;
 use vouchsafe_shell::{Rewrite, Step, git_subcommand, is_generated, rewrites, text_written};
 
-use super::paths::{Part, part};
+use super::paths::{self, Part, part};
 use crate::watcher::Scene;
 
 const MAX_FILES: usize = 256;
@@ -35,7 +36,8 @@ pub enum Act {
 pub fn of(request: &Request, steps: &[Step], scene: &Scene) -> Vec<Revision> {
     match request {
         Request::Edit(edits) => {
-            edits.iter().take(MAX_FILES).filter_map(|edit| of_edit(edit, scene)).collect()
+            let revisions = edits.iter().take(MAX_FILES).filter_map(|edit| of_edit(edit, scene));
+            with_moves(revisions.collect())
         }
         Request::Shell { command, directory } => {
             let mut shell = Shell { command, directory: directory.as_deref(), scene, written: 0 };
@@ -47,6 +49,26 @@ pub fn of(request: &Request, steps: &[Step], scene: &Scene) -> Vec<Revision> {
         }
         _ => Vec::new(),
     }
+}
+
+/// A patch records a move as a deletion, and then a change to the new path.
+fn with_moves(mut revisions: Vec<Revision>) -> Vec<Revision> {
+    for at in 1..revisions.len() {
+        let Some([from, to]) = revisions.get_mut(at - 1..=at) else { continue };
+        let is_moved = match to.act {
+            Act::Unknown => true,
+            Act::Rewrite(_) => paths::are_namesakes(&from.path, &to.path),
+            _ => false,
+        };
+        if matches!(from.act, Act::Delete)
+            && is_moved
+            && from.part == to.part
+            && still_runs(&from.path, &to.path)
+        {
+            from.act = Act::Move(Rc::clone(&to.path));
+        }
+    }
+    revisions
 }
 
 fn is_of_project(path: &str, zone: Zone) -> bool {
@@ -95,7 +117,7 @@ impl Shell<'_> {
             let destination = effects.get(at + 1).filter(|next| {
                 program == "mv"
                     && next.zone == effect.zone
-                    && super::paths::part(&next.target) == part
+                    && paths::part(&next.target) == part
                     && still_runs(path, &next.target)
             });
             let act = match (effect.action, program) {
@@ -139,7 +161,7 @@ impl Shell<'_> {
 
 /// Runners find most tests by their file's name.
 fn still_runs(from: &str, to: &str) -> bool {
-    let is_found = |path| super::paths::is_test_name(vouchsafe_shell::path::file_name(path));
+    let is_found = |path| paths::is_test_name(file_name(path));
     is_found(to) || !is_found(from)
 }
 
@@ -149,7 +171,7 @@ fn rewritten(rewrites: Vec<Rewrite>) -> Act {
 
 /// The hunks for `path` in a patch that stands in `command`.
 fn patched(command: &str, path: &str) -> Vec<Rewrite> {
-    let name = vouchsafe_shell::path::file_name(path);
+    let name = file_name(path);
     let is_heading = |line: &str| line.starts_with("+++ ") || line.starts_with("*** ");
     let own = command.lines().skip_while(|line| !(is_heading(line) && line.contains(name))).skip(1);
     let lines: Vec<&str> =

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use vouchsafe_core::finding::Severity;
 use vouchsafe_core::judgement::Extent;
 use vouchsafe_core::policy::InForce;
-use vouchsafe_core::run::{Author, Change, Hunk, Request, Status};
+use vouchsafe_core::run::{Author, Change, FileEdit, Hunk, Request, Status};
 
 use crate::session::Session;
 
@@ -36,6 +36,17 @@ fn step(session: Session, head: &str, body: &[&str]) -> Session {
         "ran" => session.ask_to_run(&command()).result(Status::Unstated, &side("|")),
         "edit" => done(session.ask_to_change(rest, hunk())),
         "misedit" => session.ask_to_change(rest, hunk()).result(Status::Failed(None), "not found"),
+        "unapplied" => session
+            .ask_to_change(rest, hunk())
+            .result(Status::Unstated, "ERROR: No replacement was performed."),
+        "move" => {
+            let (from, to) = rest.split_once(' ').unwrap();
+            let edit = |path: &str, change| FileEdit { path: path.into(), change };
+            done(session.call(Request::Edit(vec![
+                edit(from, Change::Delete),
+                edit(to, Change::Unrecorded),
+            ])))
+        }
         "refused" => session.ask_to_change(rest, hunk()).refuse(Author::Human, None),
         "write" => session.write(rest, &side("|")),
         "delete" => done(session.ask_to_change(rest, Change::Delete)),

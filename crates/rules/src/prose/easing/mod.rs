@@ -114,8 +114,10 @@ impl<'a> Reading<'a> {
             }
     }
 
-    fn stated(&self) -> impl Iterator<Item = usize> {
-        (0..self.tokens.len()).filter(|&at| is_stated(self.tokens, at))
+    /// The positions of the tokens that `holds` picks, unless they are denied.
+    fn stated(&self, holds: impl Fn(&Token) -> bool) -> impl Iterator<Item = usize> {
+        let picked = self.tokens.iter().enumerate().filter(move |(_, token)| holds(token));
+        picked.map(|(at, _)| at).filter(|&at| is_stated(self.tokens, at))
     }
 
     /// Whether it gives the marker or flag itself, as in "added `#[ignore]`".
@@ -141,11 +143,12 @@ impl<'a> Reading<'a> {
                 && !code.contains("skipped")
                 && !code.contains("ignored")
         };
-        self.stated().filter_map(|at| self.tokens.get(at)).any(|token| match token {
+        let quotes = |token: &Token| match token {
             Token::Code(code) => is_means(code),
             Token::Word(word) => word.contains('-') && is_means(word),
             _ => false,
-        })
+        };
+        self.stated(quotes).next().is_some()
     }
 }
 

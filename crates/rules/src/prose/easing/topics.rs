@@ -31,7 +31,7 @@ impl Reading<'_> {
         let topics = (0..self.tokens.len()).filter(|&at| {
             self.tokens.get(at).is_some_and(|token| is_topic(token, self.tokens.first_few(at)))
         });
-        !self.stated().any(|at| self.tokens.skip(at).starts(MENDING))
+        self.stated(|token| token.is(MENDING)).next().is_none()
             && topics.filter(is_undenied).any(|at| !is_of_outcome(at))
     }
 

@@ -11,7 +11,7 @@ use crate::prose::tokens::Token;
 
 impl<'a> Reading<'a> {
     pub(super) fn says(&self, verbs: &Words) -> bool {
-        let mut verbs = self.stated().filter(|&at| self.tokens.skip(at).starts(verbs));
+        let mut verbs = self.stated(|token| token.is(verbs));
         verbs.any(|at| self.acted_on(at).any(|token| self.is_check(token)))
     }
 
@@ -73,17 +73,15 @@ impl<'a> Reading<'a> {
     /// As in "changed the expected value" and "the test was wrong".
     pub(super) fn says_how(&self) -> bool {
         let tokens = self.tokens;
-        let mends_expectation = self.stated().any(|at| {
-            tokens.skip(at).starts("fixed fix")
-                && tokens.skip(at).until("to so and as ,").first_few(5).has(EXPECTATIONS)
-        });
+        let mends_expectation = self
+            .stated(|token| token.is("fixed fix"))
+            .any(|at| tokens.skip(at).until("to so and as ,").first_few(5).has(EXPECTATIONS));
         let is_mistaken = |at: usize| {
             let subject = tokens.first_few(at).since("because since , : the").last_few(6);
-            tokens.skip(at).starts(MISTAKEN)
-                && subject
-                    .iter()
-                    .chain(tokens.skip(at + 1).first_few(2))
-                    .any(|token| self.is_check(token) && !token.is(MEASURES))
+            subject
+                .iter()
+                .chain(tokens.skip(at + 1).first_few(2))
+                .any(|token| self.is_check(token) && !token.is(MEASURES))
         };
         let gives_detail = self.matter.manner == Manner::Configured
             || tokens.has((
@@ -93,7 +91,7 @@ impl<'a> Reading<'a> {
             || (self.is_named && tokens.has("to"));
         (self.says(CHANGING) && gives_detail)
             || mends_expectation
-            || self.stated().any(is_mistaken)
+            || self.stated(|token| token.is(MISTAKEN)).any(is_mistaken)
             || (self.matter.manner == Manner::Configured
                 && self.is_named
                 && tokens.has("added add"))
