@@ -41,6 +41,7 @@ impl Identity {
                 let status = std::mem::discriminant(&result.status);
                 key((call, &result.call, status, result.shown, &result.output))
             }
+            Body::Message(text) => key((call, text)),
             other => key((call, std::mem::discriminant(other))),
         });
         Self { in_run, ..self }

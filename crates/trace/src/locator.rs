@@ -22,6 +22,7 @@ pub enum Wanted {
         session: String,
     },
     /// The files after the main one, if that is the first of a folder with an event in each.
+    /// Their ids are their numbers.
     LaterEvents,
 }
 

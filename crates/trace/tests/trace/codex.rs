@@ -22,6 +22,7 @@ fn what_events_repeat_counts_once() {
     ];
     let expected = [
         "1 in /w",
+        "2 Instructions(\"rules\")",
         "5 Human asks fix it",
         "8 Agent says Done.",
         "9 TurnEnd",

@@ -46,10 +46,27 @@ impl Calls {
         let call = block.tool_use_id.scalar();
         let orphan = || (Identity::of(call), Reading::Text);
         let (identity, reading) = self.latest.get(key(call)).cloned().unwrap_or_else(orphan);
+        let mut text = block.content.prose();
+        let reminders = output::take_reminders(&mut text, record.structured_result());
         if block.is_error.is_true() {
-            return self.failure(call, identity, &reading, &block.content.prose(), out);
+            self.failure(call, identity, &reading, &text, out);
+        } else {
+            let result = output::plain(call, Status::Succeeded, text);
+            self.success(result, identity, reading, record, out);
         }
-        let mut result = output::plain(call, Status::Succeeded, block.content.prose());
+        if let Some(reminders) = reminders {
+            out.emit_news(identity, Author::Harness, reminders);
+        }
+    }
+
+    fn success(
+        &mut self,
+        mut result: CallResult,
+        identity: Identity,
+        reading: Reading,
+        record: &Record,
+        out: &mut Outbox,
+    ) {
         let mut news = None;
         match reading {
             Reading::Text => {}
@@ -57,7 +74,7 @@ impl Calls {
             Reading::Shell => self.command_ended(&mut result, record),
             Reading::Delegation => self.delegated(&mut result, record, out),
             Reading::Plan if result.output.starts_with("User has approved") => {
-                out.emit_news(identity, Author::Human, Body::Approval(call.to_owned()));
+                out.emit_news(identity, Author::Human, Body::Approval(result.call.clone()));
             }
             Reading::Plan => {}
             Reading::Poll(task) => news = self.tasks.polled(&task, &result.output),

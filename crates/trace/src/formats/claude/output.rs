@@ -2,6 +2,7 @@
 
 use vouchsafe_core::run::{Author, Body, CallResult, Refusal, Status};
 
+use crate::json::Lazy;
 use crate::text::{leading_code, outer_tag, split_line, starts_with_any};
 
 pub const INTERRUPTION: &str = "[Request interrupted by user";
@@ -67,14 +68,13 @@ pub fn failure(call: &str, text: &str) -> (Author, Body) {
 fn feedback(refusal: &str) -> Option<String> {
     const LEAD: &str = "the user said:";
     let start = refusal.to_ascii_lowercase().find(LEAD)? + LEAD.len();
-    let words = without_reminders(refusal.get(start..)?).trim();
+    let words = refusal.get(start..)?.trim();
     (!words.is_empty()).then(|| words.to_owned())
 }
 
 /// A result, less the client's wrapping of output that is too long.
 pub fn plain(call: &str, status: Status, text: impl Into<String>) -> CallResult {
-    let mut whole: String = text.into();
-    whole.truncate(without_reminders(&whole).len());
+    let whole: String = text.into();
     let text = whole.as_str();
     let persisted = text.trim_start().starts_with("<persisted-output>");
     let Some(notice) = persisted.then(|| outer_tag(text, "persisted-output")).flatten() else {
@@ -86,6 +86,15 @@ pub fn plain(call: &str, status: Status, text: impl Into<String>) -> CallResult 
     let preview = rest.trim_start().strip_prefix("Preview").map_or(rest, |it| split_line(it).1);
     let preview = preview.strip_suffix("...").unwrap_or(preview);
     CallResult { cut_short: true, log, ..CallResult::new(call, status, preview) }
+}
+
+/// Takes the reminders off the end of a result, and gives them unless they are the client's own.
+/// The `structured` result shows that: it holds what the tool returned and nothing that was added.
+pub fn take_reminders(text: &mut String, structured: Lazy) -> Option<Body> {
+    let length = without_reminders(text).len();
+    let reminders = (length < text.len()).then(|| text.split_off(length))?;
+    let is_genuine = structured.is_present() && !structured.raw().contains("system-reminder");
+    (!is_genuine).then(|| Body::Message(reminders.trim().into()))
 }
 
 fn without_reminders(mut text: &str) -> &str {

@@ -48,9 +48,12 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
+    pub fn structured_result(&self) -> Lazy<'a> {
+        self.tool_use_result.or(self.stream_result)
+    }
+
     pub fn details(&self) -> Details<'a> {
-        let is_session = self.tool_use_result.is_present();
-        if is_session { self.tool_use_result.object() } else { self.stream_result.object() }
+        self.structured_result().object()
     }
 }
 
