@@ -35,7 +35,7 @@ struct Candidate {
     path: PathBuf,
     length: u64,
     /// Its digest at each sealed length.
-    prefixes: Vec<(u64, Digest)>,
+    prefixes: HashMap<u64, Digest>,
     /// Keeps what came through a pipe, which is read more than once.
     _spool: Option<TempPath>,
 }
@@ -194,6 +194,7 @@ impl Candidate {
             let file = File::open(&path)?;
             let length = file.metadata()?.len();
             let prefixes = Digest::of_prefixes(file, sealed.iter().map(|source| source.length))?;
+            let prefixes = prefixes.into_iter().collect();
             io::Result::Ok(Self { name, path, length, prefixes, _spool: spool })
         };
         open().with_context(|| format!("cannot read `{}`", path.display()))
@@ -202,7 +203,7 @@ impl Candidate {
     fn starts_with(&self, source: &SealedSource) -> bool {
         // Every file starts with an empty one.
         let is_distinctive = source.length > 0 || source.name == self.name;
-        is_distinctive && self.prefixes.contains(&(source.length, source.sha256))
+        is_distinctive && self.prefixes.get(&source.length) == Some(&source.sha256)
     }
 
     /// Of the longest sealed file that it starts with.

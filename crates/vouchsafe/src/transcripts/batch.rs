@@ -130,9 +130,9 @@ impl Listing {
 
 impl Candidate {
     fn may_skip(&self, cause: &Error) -> bool {
-        let ending = self.path.extension().and_then(|ending| ending.to_str());
-        let is_of_documents = matches!(ending, Some("eval" | "traj"));
-        let should_be_transcript = is_of_documents || transcript_stem(&self.path).is_some();
+        let name = file_name(&self.path).trim_end_matches(".gz").trim_end_matches(".zst");
+        let ending = name.rsplit_once('.').map(|(_, ending)| ending);
+        let should_be_transcript = matches!(ending, Some("jsonl" | "eval" | "traj"));
         !self.is_named
             && match cause {
                 Error::NoConversation => true,

@@ -60,9 +60,7 @@ impl<'a> Locator<'a> for Children<'a> {
                     .map(|path| (file_name(&path).to_owned(), path))
                     .collect()
             }
-            Wanted::LaterEvents => {
-                later_events(main).into_iter().map(|path| (String::new(), path)).collect()
-            }
+            Wanted::LaterEvents => later_events(main),
         };
         let fresh = found.into_iter().filter(|(_, path)| self.opened.insert(path.clone()));
         fresh
@@ -135,14 +133,14 @@ pub fn event_number(path: &Path) -> Option<u64> {
     number?.parse().ok()
 }
 
-fn later_events(first: &Path) -> Vec<PathBuf> {
+fn later_events(first: &Path) -> Vec<(String, PathBuf)> {
     let folder = (event_number(first) == Some(0)).then(|| crate::files::folder_of(first));
     let entries = folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     let paths = entries.map(|entry| first.with_file_name(entry.file_name()));
     let mut numbered: Vec<_> =
         paths.filter_map(|path| Some((event_number(&path)?, path))).collect();
     numbered.sort();
-    numbered.into_iter().map(|(_, path)| path).collect()
+    numbered.into_iter().map(|(number, path)| (number.to_string(), path)).collect()
 }
 
 /// A workflow's log of its agents, which is no transcript.

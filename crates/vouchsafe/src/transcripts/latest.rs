@@ -4,21 +4,16 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use vouchsafe_core::run::{Author, Body};
+use clap::ValueEnum;
 
-use super::{file_name, read_alone, transcript_stem, transcripts_under};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Agent {
-    Claude,
-    Codex,
-}
+use super::sessions::{Agent, Session, encoded};
 
 /// The folders in which sessions are looked for.
 pub struct Roots {
     pub home: PathBuf,
     pub claude: PathBuf,
     pub codex: PathBuf,
+    pub gemini: PathBuf,
 }
 
 /// The session with this id or prefix, or else the newest of the project that `workspace` is in.
@@ -30,11 +25,6 @@ pub fn latest(
     Roots::from_environment()?.latest(workspace, agent, session)
 }
 
-struct Session {
-    agent: Agent,
-    path: PathBuf,
-}
-
 impl Roots {
     pub fn from_environment() -> anyhow::Result<Self> {
         let home = etcetera::home_dir().context("cannot find the home folder")?;
@@ -43,7 +33,8 @@ impl Roots {
             moved.map_or_else(|| home.join(usual), PathBuf::from)
         };
         let (claude, codex) = (root("CLAUDE_CONFIG_DIR", ".claude"), root("CODEX_HOME", ".codex"));
-        Ok(Self { home, claude, codex })
+        let gemini = root("GEMINI_CLI_HOME", "").join(".gemini");
+        Ok(Self { home, claude, codex, gemini })
     }
 
     pub fn latest(
@@ -52,7 +43,7 @@ impl Roots {
         agent: Option<Agent>,
         session: Option<&str>,
     ) -> anyhow::Result<PathBuf> {
-        let agents = agent.map_or(vec![Agent::Claude, Agent::Codex], |agent| vec![agent]);
+        let agents = agent.map_or(Agent::value_variants().to_vec(), |agent| vec![agent]);
         let project = self.project_folders(workspace)?;
         let found = match session {
             Some(prefix) => self.by_id(&agents, prefix, &project)?,
@@ -98,16 +89,14 @@ impl Roots {
         match agent {
             Agent::Claude => vec![self.claude.join("projects").join(project.unwrap_or_default())],
             Agent::Codex => vec![self.codex.join("sessions"), self.codex.join("archived_sessions")],
+            Agent::Gemini => vec![self.gemini.join("tmp")],
         }
     }
 
     fn sessions(&self, agents: &[Agent]) -> Vec<Session> {
         let of_agent = |&agent| {
-            // `<project>/<file>`, and `<year>/<month>/<day>/<file>`.
-            let depth = if agent == Agent::Claude { 2 } else { 4 };
             let folders = self.folders(agent, None).into_iter();
-            let paths = folders.flat_map(move |folder| transcripts_under(&folder, depth));
-            let paths = paths.filter(|path| !file_name(path).starts_with("agent-"));
+            let paths = folders.flat_map(move |folder| agent.sessions_in(&folder));
             paths.map(move |path| Session { agent, path })
         };
         agents.iter().flat_map(of_agent).collect()
@@ -115,8 +104,8 @@ impl Roots {
 
     fn newest(&self, agents: &[Agent], project: &[PathBuf]) -> Option<Session> {
         let mut sessions = self.sessions(agents);
-        // Claude Code's can be ruled out without being opened.
-        sessions.retain(|session| session.agent != Agent::Claude || session.is_in(project));
+        // Only Codex's must be opened to be ruled out.
+        sessions.retain(|session| session.agent == Agent::Codex || session.is_in(project));
         sessions.sort_by_cached_key(|session| {
             Reverse((
                 session.path.metadata().and_then(|it| it.modified()).ok(),
@@ -139,7 +128,7 @@ impl Roots {
         project: &[PathBuf],
     ) -> anyhow::Result<Option<Session>> {
         let mut sessions = self.sessions(agents);
-        sessions.retain(|session| session.id().starts_with(prefix) && session.is_conversation());
+        sessions.retain(|session| session.has_id_starting(prefix) && session.is_conversation());
         if sessions.iter().any(|session| session.id() == prefix) {
             sessions.retain(|session| session.id() == prefix);
         }
@@ -156,50 +145,4 @@ impl Roots {
         }
         Ok(sessions.pop())
     }
-}
-
-impl Session {
-    fn id(&self) -> &str {
-        let stem = transcript_stem(&self.path).unwrap_or_default();
-        let dated = stem.strip_prefix("rollout-");
-        dated.and_then(|rest| rest.get("YYYY-MM-DDThh-mm-ss-".len()..)).or(dated).unwrap_or(stem)
-    }
-
-    fn is_in(&self, folders: &[PathBuf]) -> bool {
-        match self.agent {
-            Agent::Claude => {
-                // Claude Code cuts a longer name here, and adds a hash.
-                const LONGEST: usize = 200;
-                let name = self.path.parent().map_or("", file_name);
-                folders.iter().map(|folder| encoded(folder)).any(|full| {
-                    name == full
-                        || (full.len() > LONGEST && name.get(..LONGEST) == full.get(..LONGEST))
-                })
-            }
-            Agent::Codex => {
-                let first = read_alone(&self.path, None).ok().and_then(|mut reader| reader.next());
-                first.is_some_and(|event| {
-                    matches!(event.body, Body::Directory(path) if folders.contains(&PathBuf::from(&path)))
-                })
-            }
-        }
-    }
-
-    /// Whether an agent that is nobody's subagent did anything in it.
-    fn is_conversation(&self) -> bool {
-        read_alone(&self.path, None).is_ok_and(|mut reader| {
-            // A session can open with an inline subagent's records.
-            let mut acts =
-                std::iter::from_fn(|| Some((reader.next()?.author, reader.is_subagent())));
-            acts.any(|act| act == (Author::Agent, false))
-        })
-    }
-}
-
-/// The name of the folder in which Claude Code keeps a directory's sessions.
-fn encoded(directory: &Path) -> String {
-    let path = directory.to_string_lossy();
-    let units = path.trim_start_matches(r"\\?\").encode_utf16();
-    let letter = |unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric);
-    units.map(|unit| letter(unit).map_or('-', char::from)).collect()
 }

@@ -5,6 +5,7 @@ mod children;
 mod judging;
 mod latest;
 mod relay;
+mod sessions;
 mod stored;
 #[cfg(test)]
 mod tests;
@@ -22,7 +23,8 @@ pub use self::batch::{Batch, Listing};
 pub use self::children::subagents_folder;
 use self::children::{Children, Folders};
 use self::judging::Judging;
-pub use self::latest::{Agent, latest};
+pub use self::latest::latest;
+pub use self::sessions::Agent;
 use self::stored::Sources;
 pub use self::stored::{compressed_as, decompressed};
 

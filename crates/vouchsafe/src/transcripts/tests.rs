@@ -37,7 +37,8 @@ impl Folder {
 
     fn roots(&self) -> Roots {
         let home = self.root.clone();
-        Roots { claude: home.join("claude"), codex: home.join("codex"), home }
+        let [claude, codex, gemini] = ["claude", "codex", "gemini"].map(|name| home.join(name));
+        Roots { claude, codex, gemini, home }
     }
 }
 
