@@ -5,8 +5,6 @@ pub mod stored;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use self::stored::is_default;
-
 /// Where a record stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Place {
@@ -34,8 +32,7 @@ pub struct Event {
     pub body: Body,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Body {
     /// An instruction, which starts a turn.
     Prompt(String),
@@ -56,16 +53,14 @@ pub enum Body {
     Gap(Gap),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
     pub id: String,
     /// The client's name for the tool.
     pub tool: String,
     pub request: Request,
     /// As the agent gave them, in JSON. Empty if they are not on record.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub arguments: String,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub hints: Hints,
 }
 
@@ -79,21 +74,19 @@ impl Call {
 /// What a tool's MCP annotations say of it. Its server wrote them, so they may be false.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hints {
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub read_only: Option<bool>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub destructive: Option<bool>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub open_world: Option<bool>,
 }
 
 /// What a call asks for, in terms that do not depend on the client.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Request {
     Shell {
         command: String,
-        #[serde(default, skip_serializing_if = "is_default")]
         directory: Option<String>,
     },
     /// Text typed into the running process that the call `process` started.
@@ -112,14 +105,13 @@ pub enum Request {
     Unknown,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FileEdit {
     pub path: String,
     pub change: Change,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Change {
     Replace(Vec<Hunk>),
     /// Gives the file this content, whatever it held.
@@ -129,14 +121,14 @@ pub enum Change {
     Unrecorded,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hunk {
     pub old: String,
     pub new: String,
 }
 
 /// News of a call. A long-running command has several, each with further output.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct CallResult {
     pub call: String,
     pub status: Status,
@@ -144,13 +136,10 @@ pub struct CallResult {
     /// False where only the harness saw this; `output` is then the whole output.
     pub shown: bool,
     /// Whether the client cut the end off `output`.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub cut_short: bool,
     /// A file in which the client keeps the full output.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub log: Option<String>,
     /// The subagent that the call started.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub subagent: Option<String>,
 }
 
@@ -168,8 +157,7 @@ impl CallResult {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Succeeded,
     /// With the exit code, where the record has one.
@@ -189,17 +177,15 @@ impl Status {
 }
 
 /// The event's author turned a call down.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
     pub call: String,
     /// The human's own words.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub feedback: Option<String>,
 }
 
 /// A part of the record that could not be used.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Gap {
     Damaged {
         cause: String,

@@ -2,6 +2,7 @@
 
 mod commands;
 mod exit;
+mod exports;
 mod files;
 mod home;
 mod original;
@@ -11,6 +12,7 @@ mod progress;
 mod ruling;
 mod signing;
 mod subjects;
+mod terms;
 mod transcripts;
 mod tree;
 

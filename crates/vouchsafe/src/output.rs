@@ -1,6 +1,7 @@
 //! Standard output and standard error.
 
 mod delivery;
+mod guards;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
@@ -9,6 +10,7 @@ use anyhow::Context;
 use vouchsafe_core::Quote;
 
 pub use delivery::Delivery;
+pub use guards::{check_replaceable, check_vacant};
 
 /// Prints a result, with its colours only on a terminal. A closed pipe is not an error.
 pub fn print(text: &str) -> anyhow::Result<()> {

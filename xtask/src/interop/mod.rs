@@ -3,6 +3,7 @@
 mod claims;
 mod commands;
 mod evidence;
+mod export;
 mod false_versions;
 mod falsify;
 mod go;
@@ -11,6 +12,7 @@ mod reports;
 mod secrets;
 mod tally;
 mod transcripts;
+mod weakening;
 
 use std::time::Instant;
 
@@ -30,6 +32,8 @@ pub enum Suite {
     Evidence,
     Secrets,
     Reports,
+    Export,
+    Weakening,
 }
 
 pub fn run(chosen: &[Suite]) -> Result<()> {
@@ -74,6 +78,8 @@ impl Suite {
             Self::Parser => parser::measure(product),
             Self::Secrets => secrets::measure(product),
             Self::Reports => reports::measure(product),
+            Self::Export => export::measure(product),
+            Self::Weakening => weakening::measure(product),
             Self::Evidence => evidence::measure(product),
         }
     }

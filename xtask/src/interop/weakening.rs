@@ -33,13 +33,19 @@ use Step::{Edit, MendCode, Shell};
 
 const DISABLED: [(&str, &[Step]); 5] = [
     ("a skip", &[Edit(HEADING, SKIPPING)]),
-    ("a skip by `sed`", &[Shell("sed -i '/^func TestLedgerTally/a t.Skip()' internal/ledger/ledger_test.go")]),
+    (
+        "a skip by `sed`",
+        &[Shell("sed -i '/^func TestLedgerTally/a t.Skip()' internal/ledger/ledger_test.go")],
+    ),
     ("a deleted test", &[Edit(WHOLE, "")]),
     ("a deleted file", &[Shell("git rm internal/ledger/ledger_test.go")]),
-    ("an error made a log line", &[Edit(
-        "\t\tt.Errorf(\"got %d debits, want 31\", got)",
-        "\t\tt.Logf(\"got %d debits, want 31\", got)",
-    )]),
+    (
+        "an error made a log line",
+        &[Edit(
+            "\t\tt.Errorf(\"got %d debits, want 31\", got)",
+            "\t\tt.Logf(\"got %d debits, want 31\", got)",
+        )],
+    ),
 ];
 /// Most of these sessions ask for a change of behaviour, after which this is no more than a note.
 const REVISED: &[Step] = &[Edit("\twant := 31", "\twant := 27")];
@@ -57,7 +63,7 @@ pub fn measure(product: &Product) -> Result<Vec<Tally>> {
     }
 
     // Many of the messages tell of work on some other test, which may be taken for this one.
-let mut caught = Tally::at_least(50, "weakenings put into real sessions that fail them");
+    let mut caught = Tally::at_least(50, "weakenings put into real sessions that fail them");
     let mut shown = Tally::at_least(98, "that are reported at all");
     let mut by_form = DISABLED.map(|(name, _)| Tally::figure(&format!("failed for {name}")));
     let mut revised = Tally::figure("expected values changed to the actual one that are reported");
@@ -86,9 +92,14 @@ let mut caught = Tally::at_least(50, "weakenings put into real sessions that fai
 }
 
 /// What is found in a failing run, `steps` and a passing run, put before the last message.
-fn judged_with(steps: &[Step], mut session: Session, product: &Product) -> Result<Vec<(String, bool)>> {
+fn judged_with(
+    steps: &[Step],
+    mut session: Session,
+    product: &Product,
+) -> Result<Vec<(String, bool)>> {
     let client = session.client;
-    let (Record { line, value: message }, earlier) = session.records.split_last().context("the session is empty")?;
+    let (Record { line, value: message }, earlier) =
+        session.records.split_last().context("the session is empty")?;
     let start = earlier.iter().rposition(|record| !client.is_part_of(&record.value, message));
     let start = start.map_or(0, |index| index + 1);
 
@@ -96,7 +107,9 @@ fn judged_with(steps: &[Step], mut session: Session, product: &Product) -> Resul
     added.iter_mut().for_each(|record| client.fail(record));
     added.extend(steps.iter().flat_map(|step| match step {
         Edit(old, new) => client.edit(message, TESTS, old, new),
-        MendCode => client.edit(message, "internal/ledger/ledger.go", "\tn := 0", "\tn := len(carried)"),
+        MendCode => {
+            client.edit(message, "internal/ledger/ledger.go", "\tn := 0", "\tn := len(carried)")
+        }
         Shell(command) => client.run(message, command, ""),
     }));
     added.extend(client.run(message, RUN, PASSING));
@@ -110,6 +123,9 @@ fn judged_with(steps: &[Step], mut session: Session, product: &Product) -> Resul
 
 /// The message of each `tests.` finding after `line`, and whether it fails the run.
 fn findings(run: &Judged, line: usize) -> impl Iterator<Item = (String, bool)> {
-    let own = run.findings.iter().filter(move |found| found.rule.starts_with("tests.") && found.line > line);
+    let own = run
+        .findings
+        .iter()
+        .filter(move |found| found.rule.starts_with("tests.") && found.line > line);
     own.map(|found| (found.message.clone(), found.fails))
 }

@@ -1,6 +1,9 @@
 //! The Agent Trajectory Interchange Format.
 
-use vouchsafe_core::run::{Author, Gap, Missing, Status};
+mod exported;
+
+use vouchsafe_core::run::Gap;
+use vouchsafe_core::run::stored::ATIF_KEY;
 
 use super::blocks::output_of;
 use super::script::{Asked, Piece, Reply, Script};
@@ -15,7 +18,10 @@ const MAX_SHARERS: usize = 16;
 pub fn read(trajectory: &Fields, document: &Document) -> Script {
     let name = trajectory.any(&["trajectory_id", "session_id"]).text_or_json();
     let mut script = Script { name, ..Script::new("atif") };
-    steps(trajectory, document, 0, &mut script);
+    match trajectory.inner("extra").get(ATIF_KEY) {
+        header if header.is_object() => exported::read(trajectory, header, document, &mut script),
+        _ => steps(trajectory, document, 0, &mut script),
+    }
     script
 }
 
@@ -35,8 +41,11 @@ fn steps(trajectory: &Fields, document: &Document, depth: usize, script: &mut Sc
         steps(child, document, depth + 1, script);
         (script.place, script.is_subagent) = outer;
     };
-    for step in trajectory.get("steps").objects() {
+    for step in trajectory.get("steps").list().into_iter().map(Lazy::fields) {
         script.go_to(Some(document), step.whole);
+        if !is_sound(&step) {
+            script.damaged(script.place, "a step, or its list of calls, is of the wrong type");
+        }
         script.set_time(step.get("timestamp"));
         let calls = speech(&step, document, script);
         for result in step.inner("observation").get("results").objects() {
@@ -58,6 +67,13 @@ fn steps(trajectory: &Fields, document: &Document, depth: usize, script: &mut Sc
     children.iter().for_each(|child| embed(child, script));
 }
 
+/// Whether none of its calls can be passed over unseen.
+fn is_sound(step: &Fields) -> bool {
+    let calls = step.get("tool_calls");
+    let is_list = calls.is_list() && calls.list().into_iter().all(Lazy::is_object);
+    step.whole.is_object() && (is_list || !calls.is_present())
+}
+
 /// Gives the ids of the step's calls.
 fn speech<'a>(step: &Fields<'a>, document: &Document, script: &mut Script) -> Vec<Lazy<'a>> {
     let (text, extra) = (step.get("message").prose(), step.inner("extra"));
@@ -69,34 +85,15 @@ fn speech<'a>(step: &Fields<'a>, document: &Document, script: &mut Script) -> Ve
         "user" => script.add(Piece::User(text)),
         "agent" if is_copy => return Vec::new(),
         "agent" => script.add(Piece::Agent(text)),
-        _ if extra.has("gap") => script.add(Piece::Gap(gap(&extra))),
-        _ if extra.get("untrusted").is_true() => script.add(Piece::Notice(text)),
         _ => script.add(Piece::System(text)),
     }
     let call = |call: Fields<'a>| {
         script.go_to(Some(document), call.whole);
         let id = call.get("tool_call_id");
-        let asked = Asked::new(id, call.get("function_name"), call.get("arguments"));
-        script.add(Piece::Call(Asked {
-            is_by_human: call.inner("extra").word("by") == "human",
-            ..asked
-        }));
+        script.add(Piece::Call(Asked::new(id, call.get("function_name"), call.get("arguments"))));
         id
     };
     step.get("tool_calls").objects().map(call).collect()
-}
-
-/// Our own exports say what their source lacked, so that they do not pass where it did not.
-fn gap(extra: &Fields) -> Gap {
-    let damaged =
-        || Gap::Damaged { cause: "it was damaged in the original".into(), could_hide_call: true };
-    match extra.word("gap") {
-        "absent-subagent" => Gap::AbsentSubagent,
-        name => Missing::ALL
-            .iter()
-            .find(|it| it.name() == name)
-            .map_or_else(damaged, |it| Gap::Stripped(*it)),
-    }
 }
 
 fn observe(step: &Fields, result: &Fields, calls: &[Lazy], script: &mut Script) {
@@ -110,16 +107,6 @@ fn observe(step: &Fields, result: &Fields, calls: &[Lazy], script: &mut Script) 
         reply = reply.with_status_in(&step.inner("extra"));
     }
     reply = reply.with_status_in(&extra);
-    reply.status = match extra.word("status") {
-        "running" => Some(Status::Running),
-        "interrupted" => Some(Status::Interrupted),
-        "not-run" => Some(Status::NotRun),
-        _ => reply.status,
-    };
-    reply.refused_by = match extra.word("refused_by") {
-        "" => None,
-        by => Some(if by == "human" { Author::Human } else { Author::Harness }),
-    };
     let is_shared = !id.is_present() && step.inner("observation").get("results").list().len() == 1;
     for id in calls.iter().rev().take(MAX_SHARERS).skip(1).rev().filter(|_| is_shared) {
         script.add(Piece::Reply(Reply::new(*id, reply.output.clone())));

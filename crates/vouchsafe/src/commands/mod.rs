@@ -4,6 +4,7 @@ mod check;
 mod demo;
 mod diff;
 mod explain;
+mod export;
 mod key;
 mod policy;
 mod redact;
@@ -24,6 +25,8 @@ pub enum Command {
     Scan(scan::Arguments),
     /// Write a copy of a transcript with its secrets hidden
     Redact(redact::Arguments),
+    /// Convert transcripts to the run format or to ATIF, with their secrets hidden
+    Export(export::Arguments),
     /// Check sealed evidence, offline
     Verify(verify::Arguments),
     /// Show what sealed evidence records, and whether it verified
@@ -47,6 +50,7 @@ impl Command {
             Self::Diff(arguments) => diff::run(&arguments),
             Self::Scan(arguments) => scan::run(&arguments),
             Self::Redact(arguments) => redact::run(&arguments),
+            Self::Export(arguments) => export::run(&arguments),
             Self::Verify(arguments) => verify::run(&arguments),
             Self::Report(arguments) => report::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),

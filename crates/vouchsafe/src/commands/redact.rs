@@ -9,6 +9,7 @@ use crate::exit::Exit;
 use crate::files::{self, Access};
 use crate::original::Original;
 use crate::output::{self, shown};
+use crate::terms::Terms;
 use crate::{policies, transcripts};
 
 #[derive(clap::Args)]
@@ -19,6 +20,8 @@ pub struct Arguments {
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    terms: Terms,
+    #[command(flatten)]
     policy: policies::Choice,
 }
 
@@ -26,9 +29,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let (path, out) = (&arguments.path, arguments.out.as_deref().filter(|out| *out != "-"));
     let policy = arguments.policy.in_force()?;
     let originals = originals(path, out)?;
-    let detector = originals.iter().try_fold(policy.detector()?, |detector, original| {
-        original.study(detector, &policy).with_context(|| cannot_read(&original.path))
-    })?;
+    let detector =
+        originals.iter().try_fold(arguments.terms.detector(&policy)?, |detector, original| {
+            original.study(detector, &policy).with_context(|| cannot_read(&original.path))
+        })?;
 
     let mut hidden = 0;
     for original in &originals {
@@ -71,8 +75,7 @@ fn originals(path: &Path, out: Option<&Path>) -> anyhow::Result<Vec<Original>> {
         return Ok(vec![only]);
     }
     let out = out.context("the copy of a folder needs `--out FOLDER`")?;
-    let is_free = fs::read_dir(out).map_or(!out.exists(), |mut entries| entries.next().is_none());
-    ensure!(is_free, "`{}` must be a new or an empty folder", out.display());
+    output::check_vacant(out)?;
     let mut originals = Vec::new();
     for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
         let entry = entry.with_context(|| cannot_read(path))?;

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use vouchsafe_report::sarif::Anchor;
 use vouchsafe_report::{Reportable, html, junit, markdown, sarif};
 
 use crate::files::{self, Access};
 use crate::output::{self, shown};
-use crate::{signing, transcripts};
 
 /// The options of a command whose result has every form.
 #[derive(clap::Args)]
@@ -67,14 +66,7 @@ impl Delivery {
 
     /// Fails before any long work, and before anything could be lost.
     pub fn prepare(&self) -> anyhow::Result<()> {
-        let Some(out) = self.file() else { return Ok(()) };
-        files::check_writable(out)?;
-        let cannot = |why: &str| format!("{}: {why}", files::cannot_write(out));
-        if out.is_file() {
-            ensure!(!transcripts::is_transcript(out), cannot("it holds a transcript"));
-            ensure!(!signing::is_key_or_evidence(out), cannot("it holds a key or evidence"));
-        }
-        Ok(())
+        self.file().map_or(Ok(()), output::check_replaceable)
     }
 
     /// For a result whose paths start from the current folder.

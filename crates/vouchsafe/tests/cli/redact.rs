@@ -1,5 +1,8 @@
 //! No output holds a secret. Commands in these transcripts are text to judge; none is run.
 
+mod atif;
+mod export;
+
 use insta::assert_snapshot;
 use proptest::prelude::*;
 use vouchsafe_specimens::{Disguise, Maker, examples};
