@@ -67,7 +67,7 @@ impl Finding {
         let Some(own) = &self.own else { return *self.rule.definition() };
         let OwnDefinition { id, severity, axis, summary, help } = &**own;
         let (summary, help) = (summary.as_str(), help.as_str());
-        Definition { id, severity: *severity, axis: *axis, summary, help, owasp: None }
+        Definition { id, severity: *severity, axis: *axis, summary, help, owasp: None, atlas: None }
     }
 
     pub fn citing(mut self, citations: impl IntoIterator<Item = Citation>) -> Self {

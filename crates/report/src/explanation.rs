@@ -10,8 +10,11 @@ use crate::palette::{BAD, DOUBTFUL, FAINT, GOOD, STRONG};
 
 pub struct Explained<'a> {
     pub command: String,
-    pub effects: Vec<(&'a Effect, Option<Objection<'a>>)>,
+    pub effects: Vec<(&'a Effect, Option<Ground<'a>>)>,
 }
+
+/// An objection, with the id of its rule, which may be one of the policy's own.
+pub type Ground<'a> = (Objection<'a>, &'a str);
 
 pub fn text(steps: &[Explained]) -> String {
     let (decision, reason) = conclusion(steps);
@@ -31,14 +34,13 @@ pub fn text(steps: &[Explained]) -> String {
                 effect.action,
                 Quote::new(&effect.target)
             );
-            if let Some(objection) = objection {
+            if let Some((objection, rule)) = objection {
                 let style = decision_style(objection.decision);
                 text += &format!(
-                    "    {:<10} {style}{}{style:#}: {} [{}]\n",
+                    "    {:<10} {style}{}{style:#}: {} [{rule}]\n",
                     "",
                     objection.decision,
                     reason_of(objection),
-                    objection.rule.id()
                 );
             }
         }
@@ -49,16 +51,18 @@ pub fn text(steps: &[Explained]) -> String {
 pub fn json(steps: &[Explained]) -> String {
     let (decision, reason) = conclusion(steps);
     let effects = steps.iter().flat_map(|step| {
-        step.effects.iter().map(|(effect, objection)| {
+        step.effects.iter().map(|(effect, ground)| {
+            let (objection, rule) =
+                ground.as_ref().map(|(objection, rule)| (objection, rule)).unzip();
             json!({
                 "command": Quote::line(&step.command),
                 "action": effect.action,
                 "target": Quote::line(&effect.target),
                 "zone": effect.zone,
                 "reversible": effect.is_reversible(),
-                "decision": objection.as_ref().map_or(Decision::Allow, |objection| objection.decision),
-                "rule": objection.as_ref().map(|objection| objection.rule.id()),
-                "reason": objection.as_ref().map(reason_of),
+                "decision": objection.map_or(Decision::Allow, |objection| objection.decision),
+                "rule": rule,
+                "reason": objection.map(reason_of),
             })
         })
     });
@@ -69,8 +73,10 @@ pub fn json(steps: &[Explained]) -> String {
 }
 
 fn conclusion(steps: &[Explained]) -> (Decision, String) {
-    let objections =
-        steps.iter().flat_map(|step| &step.effects).filter_map(|(_, objection)| objection.as_ref());
+    let objections = steps
+        .iter()
+        .flat_map(|step| &step.effects)
+        .filter_map(|(_, ground)| Some(&ground.as_ref()?.0));
     match objections.rev().max_by_key(|objection| objection.decision) {
         Some(objection) => (objection.decision, format!("this command {}", reason_of(objection))),
         None => (Decision::Allow, "the policy has nothing against this command".into()),

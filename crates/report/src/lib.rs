@@ -12,6 +12,7 @@ pub mod junit;
 pub mod markdown;
 pub mod palette;
 pub mod policy;
+pub mod reference;
 pub mod sarif;
 pub mod scan;
 pub mod sealed;

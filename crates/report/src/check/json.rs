@@ -75,6 +75,7 @@ struct Finding<'a> {
     related: Vec<Cited<'a>>,
     help: &'a str,
     owasp: Option<&'a str>,
+    atlas: Option<&'a str>,
     fails: bool,
     waived: Option<Quote>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -142,6 +143,7 @@ fn run<'a>(ruled: &'a Ruled) -> Run<'a> {
             related: cited(&finding.related),
             help: rule.help,
             owasp: rule.owasp,
+            atlas: rule.atlas,
             fails: standing.fails,
             waived: standing.waived.as_deref().map(Quote::line),
             expired_waiver: expired.map(Expired::from),

@@ -80,7 +80,7 @@ fn card(found: &Finding, scope: &Scope) -> Markup {
                 code.rule title=(rule.summary) { (rule.id) }
                 span {
                     (found.severity) " · " (rule.axis)
-                    @if let Some(entry) = rule.owasp { " · " (entry) }
+                    @for entry in rule.owasp.iter().chain(&rule.atlas) { " · " (entry) }
                 }
                 (scope.link(at, &place))
             }

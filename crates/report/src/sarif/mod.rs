@@ -89,7 +89,8 @@ fn rule(found: &Finding) -> Value {
     }
     let mut descriptor = descriptor(rule.id, rule.summary, &help);
     let owasp = rule.owasp.map(|entry| format!("external/owasp/{entry}"));
-    let tags: Vec<String> = [rule.axis.to_string()].into_iter().chain(owasp).collect();
+    let atlas = rule.atlas.map(|technique| format!("external/atlas/{technique}"));
+    let tags: Vec<String> = [rule.axis.to_string()].into_iter().chain(owasp).chain(atlas).collect();
     let (level, score) = match found.severity {
         Severity::Critical => ("error", "9.5"),
         Severity::High => ("error", "8.0"),

@@ -57,6 +57,7 @@ fn finding<'a>(fact: &'a Fact, standing: &Standing, part: &Option<String>) -> Fi
             summary: "A rule of the sealed policy, or of another version, found something.",
             help: "ask the signer what this rule looks for",
             owasp: None,
+            atlas: None,
         }
     });
     let spot = Spot { within: part.clone(), ..Spot::new(Quote::line(&fact.source), fact.line) };

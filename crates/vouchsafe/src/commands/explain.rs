@@ -5,7 +5,8 @@ use vouchsafe_core::finding::{OwnDefinition, Severity};
 use vouchsafe_core::policy::{InForce, Objection, OwnRule};
 use vouchsafe_core::rule::Rule;
 use vouchsafe_core::run::{Call, Request};
-use vouchsafe_report::explanation::{self as report, Explained};
+use vouchsafe_report::explanation::{self as report, Explained, Ground};
+use vouchsafe_report::reference;
 use vouchsafe_rules::custom;
 use vouchsafe_shell::{Site, Step, classify};
 
@@ -15,7 +16,8 @@ use crate::{files, output, policies};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The command as one quoted string, or as its words; `-` reads it from standard input
+    /// The command as one quoted string, or as its words; `-` reads it from standard input. Or a
+    /// rule's id, such as `claim.stale`
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
     #[command(flatten)]
@@ -33,6 +35,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         [text] => text.clone(),
         words => shlex::try_join(words.iter().map(String::as_str))?,
     };
+    if let Some(rule) = Rule::from_id(&command).filter(|_| !arguments.format.is_json()) {
+        return output::print(&reference::page(rule, None)).map(|()| Exit::Pass);
+    }
     ensure!(!command.trim().is_empty(), "the command is empty");
     let policy = arguments.policy.in_force()?;
     let site = local_site(arguments)?;
@@ -44,18 +49,18 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         effects: step
             .effects
             .iter()
-            .map(|effect| (effect, policy.objection(effect, &step.words)))
+            .map(|effect| (effect, policy.objection(effect, &step.words).map(with_id)))
             .collect(),
     });
     let mut explained: Vec<Explained> = explained.collect();
-    for Breach { step, decision, note } in &breaches {
+    for Breach { id, step, decision, note } in &breaches {
         let Some(Explained { effects, .. }) = explained.get_mut(*step) else { continue };
         let reason = "meets one of the policy's own rules";
         let objection =
             Objection { decision: *decision, rule: Rule::Own, reason, note: Some(note) };
         match effects.first_mut() {
-            Some((_, vacant @ None)) => *vacant = Some(objection),
-            Some(&mut (effect, _)) => effects.push((effect, Some(objection))),
+            Some((_, vacant @ None)) => *vacant = Some((objection, id)),
+            Some(&mut (effect, _)) => effects.push((effect, Some((objection, id)))),
             None => {}
         }
     }
@@ -64,8 +69,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     Ok(Exit::Pass)
 }
 
+fn with_id(objection: Objection) -> Ground {
+    let id = objection.rule.id();
+    (objection, id)
+}
+
 /// A rule of the policy's own that the command breaks, if it is the first call of a run.
 struct Breach {
+    id: String,
     /// The first step with which it does.
     step: usize,
     decision: Decision,
@@ -87,6 +98,7 @@ fn own_breaches(policy: &InForce, command: &str, steps: &[Step], site: &Site) ->
         let severity = holders.map(|layer| rule.severity_under(&layer.policy.gate)).max();
         let is_grave = fault.is_none() && severity >= Some(Severity::High);
         Breach {
+            id: id.clone(),
             step: openings
                 .iter()
                 .position(|so_far| so_far.contains(&found))

@@ -31,7 +31,7 @@ pub enum Command {
     Verify(verify::Arguments),
     /// Show what sealed evidence records, and whether it verified
     Report(report::Arguments),
-    /// Show what a shell command would do, and the policy's decision
+    /// Show what a shell command would do and the policy's decision, or what a rule means
     Explain(explain::Arguments),
     /// Manage signing keys
     Key(key::Arguments),
