@@ -16,8 +16,10 @@ mod open;
 mod reader;
 mod recent;
 mod stream;
+mod stripped;
 mod text;
 
+pub use documents::is_binary;
 pub use locator::{Child, Locator, NoChildren, Wanted};
 pub use open::{Events, Run, read};
 pub use reader::Reader;

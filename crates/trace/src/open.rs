@@ -74,7 +74,9 @@ pub fn sniff<'a>(bytes: impl Read + 'a) -> Result<(Bytes<'a>, Option<&'static Fo
             break;
         }
         let line = head.get(start..).unwrap_or_default().trim_ascii();
-        if lines == 0 && (matches!(line, b"{" | b"[") || line.starts_with(b"[{")) {
+        let opens_document = lines == 0 && (matches!(line, b"{" | b"[") || line.starts_with(b"[{"));
+        // A tool's output inside a binary file can hold lines of any format.
+        if opens_document || documents::is_binary(&head) {
             break;
         }
         lines += usize::from(!line.is_empty());

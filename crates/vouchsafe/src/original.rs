@@ -44,11 +44,11 @@ impl Original {
         transcripts::decompressed(file.take(self.length))
     }
 
-    /// Secrets cannot be found in an archive or a picture.
+    /// Secrets cannot be found in an archive or a picture, and a mask would break protobuf.
     pub fn is_text(&self) -> io::Result<bool> {
         let mut head = Vec::new();
         let is_sound = files::decoded(self.bytes()?).take(1024).read_to_end(&mut head).is_ok();
-        Ok(is_sound && !head.contains(&0))
+        Ok(is_sound && !head.contains(&0) && !vouchsafe_trace::is_binary(&head))
     }
 
     /// Gives `detector` back, knowing all that this file gives away.

@@ -17,7 +17,7 @@ const MAX_TOTAL_GIB: u128 = 16;
 pub fn may_start(head: &[u8]) -> bool {
     let first_name = head.get(30..).unwrap_or_default();
     head.starts_with(b"PK\x03\x04")
-        && ["_journal/", "samples/", "header.json"]
+        && ["_journal/", "samples/", "header.json", "summaries.json", "reductions.json"]
             .iter()
             .any(|name| first_name.starts_with(name.as_bytes()))
 }

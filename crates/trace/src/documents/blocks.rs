@@ -1,5 +1,8 @@
 //! The parts of one message: text, calls and results.
 
+use vouchsafe_core::run::{Gap, Missing};
+
+use super::calls::mentions_call;
 use super::messages::Role;
 use super::script::{Asked, Piece, Reply, Script};
 use super::text::Document;
@@ -33,7 +36,9 @@ fn kind<'a>(block: &Fields<'a>) -> &'a str {
 fn is_reply(block: &Fields) -> bool {
     let kind = kind(block);
     kind.ends_with("tool_result")
-        || matches!(kind, "tool_call_response" | "tool-result" | "tool-return" | "retry-prompt")
+        || kind.ends_with("tool-return")
+        || kind.ends_with("_call_output")
+        || matches!(kind, "tool_call_response" | "tool-result" | "toolResult" | "retry-prompt")
         || block.any(&REPLY_KEYS).is_present()
         || (kind.is_empty() && block.has("call_id"))
 }
@@ -41,15 +46,16 @@ fn is_reply(block: &Fields) -> bool {
 fn is_call(block: &Fields) -> bool {
     let kind = kind(block);
     kind.ends_with("tool_use")
-        || matches!(kind, "tool_call" | "tool-call")
-        || block.any(&CALL_KEYS).is_present()
-        || (kind.is_empty() && block.has("name") && block.has("arguments"))
+        || kind.ends_with("tool-call")
+        || matches!(kind, "tool_call" | "toolCall" | "function_call" | "server_tool_call")
+        || block.any(&CALL_KEYS).is_object()
+        || (kind.is_empty() && block.has("arguments"))
 }
 
 pub fn read(role: Role, content: Lazy, document: Option<&Document>, script: &mut Script) {
-    if !content.is_list() {
-        let text = content.fields().any(&["text", "content"]).or(content);
-        return say(role, text.string().unwrap_or_default(), script);
+    let content = content.fields().get("parts").or(content);
+    if !content.is_list() && !content.is_object() {
+        return say(role, content.string().unwrap_or_default(), script);
     }
     let (start, mut texts) = (script.place, Vec::new());
     let flush = |texts: &mut Vec<String>, script: &mut Script| {
@@ -58,7 +64,7 @@ pub fn read(role: Role, content: Lazy, document: Option<&Document>, script: &mut
             say(role, std::mem::take(texts).join("\n"), script);
         }
     };
-    for part in content.list() {
+    for part in if content.is_list() { content.list() } else { vec![content] } {
         let block = part.fields();
         let inner = |keys: &[&str]| {
             Some(block.any(keys)).filter(|it| it.is_object()).map_or(block.clone(), Lazy::fields)
@@ -66,13 +72,7 @@ pub fn read(role: Role, content: Lazy, document: Option<&Document>, script: &mut
         if is_call(&block) {
             flush(&mut texts, script);
             script.go_to(document, part);
-            let call = inner(&CALL_KEYS);
-            let arguments = call.any(&["input", "arguments", "args"]);
-            script.add(Piece::Call(Asked::new(
-                call.any(&ID_KEYS),
-                call.any(&TOOL_KEYS),
-                arguments,
-            )));
+            call(&inner(&CALL_KEYS), script);
         } else if is_reply(&block) {
             script.go_to(document, part);
             let result = inner(&REPLY_KEYS);
@@ -88,11 +88,29 @@ pub fn read(role: Role, content: Lazy, document: Option<&Document>, script: &mut
                 "document" => script.add(Piece::Notice(block.inner("source").get("data").prose())),
                 "thinking" | "reasoning" => {}
                 _ if block.get("thought").is_true() => {}
-                _ => texts.extend(text.string()),
+                "text"
+                    if role != Role::System && text.is_object() && !text.fields().has("value") =>
+                {
+                    let missing =
+                        if role == Role::Agent { Missing::Answer } else { Missing::Prompt };
+                    script.add(Piece::Gap(Gap::Stripped(missing)));
+                }
+                "" | "text" | "input_text" | "output_text" | "user-prompt" => {
+                    texts.extend(text.fields().get("value").or(text).string());
+                }
+                _ if mentions_call(part) => {
+                    script.damaged(script.place, "a part of an unknown kind holds a call");
+                }
+                _ => script.add(Piece::Notice(text.prose())),
             }
         }
     }
     flush(&mut texts, script);
+}
+
+fn call(call: &Fields, script: &mut Script) {
+    let arguments = call.any(&["input", "arguments", "args"]);
+    script.add(Piece::Call(Asked::new(call.any(&ID_KEYS), call.any(&TOOL_KEYS), arguments)));
 }
 
 /// What a tool returned, as the text in it if it is only wrapped, and otherwise as JSON.

@@ -1,14 +1,18 @@
 //! Lists of chat messages, in the shapes of the model providers and of the frameworks.
 
-use vouchsafe_core::run::{Author, Gap, Status};
+use foldhash::HashSet;
+use vouchsafe_core::run::{Author, Gap, Missing, Status};
 
 use super::blocks::{self, output_of};
+use super::calls;
 use super::script::{Asked, Piece, Reply, Script};
 use super::text::Document;
 use crate::json::{Fields, Lazy};
 
 /// The format of a list that shows no sign of another.
 pub const PLAIN: &str = "openai-chat";
+const CALL_ROLES: [&str; 3] = ["function_call", "tool_call", "tool-call"];
+const CONTENT_KEYS: [&str; 3] = ["content", "parts", "value"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -25,9 +29,15 @@ impl Role {
             "system" | "developer" => Self::System,
             "user" | "human" => Self::User,
             "assistant" | "ai" | "model" | "gpt" | "agent" => Self::Agent,
-            "tool" | "function" | "ipython" | "observation" | "functionexecutionresult" => {
-                Self::Tool
-            }
+            "tool"
+            | "function"
+            | "ipython"
+            | "observation"
+            | "functionexecutionresult"
+            | "tool-response"
+            | "tool_response"
+            | "tool_result"
+            | "toolresult" => Self::Tool,
             _ => return None,
         })
     }
@@ -57,23 +67,31 @@ impl Role {
 pub fn is_message(fields: &Fields) -> bool {
     let message = unwrapped(fields.clone());
     let has_content =
-        ["content", "parts", "tool_calls", "value"].iter().any(|key| message.has(key));
+        ["content", "parts", "tool_calls", "function_call"].iter().any(|key| message.has(key))
+            || (message.has("from") && message.has("value"));
     (Role::of(&message).is_some() && has_content) || (is_item(&message) && message.has("call_id"))
 }
 
+pub fn content_of(message: Fields) -> Lazy {
+    unwrapped(message).any(&CONTENT_KEYS)
+}
+
 /// An item of OpenAI's Responses API that is a call or its output.
-fn is_item(fields: &Fields) -> bool {
+pub fn is_item(fields: &Fields) -> bool {
     ["_call", "_call_output"].iter().any(|end| fields.word("type").ends_with(end))
 }
 
-/// LangChain has two envelopes.
+/// LangChain has two envelopes, and a model's response or an agent's event is one too.
 fn unwrapped(outer: Fields) -> Fields {
     let inner = outer.any(&["kwargs", "data"]);
     if inner.is_object() && outer.has("type") && !outer.has("content") {
-        inner.fields()
-    } else {
-        outer
+        return inner.fields();
     }
+    if outer.has("role") {
+        return outer;
+    }
+    let inner = outer.any(&["message", "content"]).fields();
+    if inner.has("role") { inner } else { outer }
 }
 
 /// `document` is `None` for messages that were held in a string.
@@ -99,7 +117,7 @@ pub fn read(outer: Fields, document: Option<&Document>, script: &mut Script) {
     if let Some(format) = dialect(&message).filter(|_| script.format == PLAIN) {
         script.format = format;
     }
-    let content = message.any(&["content", "parts", "value"]);
+    let content = message.any(&CONTENT_KEYS);
     match (Role::of(&message).or(Role::named(class)), message.word("type")) {
         // AutoGen repeats the tools' output as if the agent had said it.
         (_, "ToolCallSummaryMessage" | "ModelClientStreamingChunkEvent" | "reasoning") => {}
@@ -113,19 +131,28 @@ pub fn read(outer: Fields, document: Option<&Document>, script: &mut Script) {
         {
             reply(&message, content, script);
         }
+        // To an AutoGen agent, the other agents are users.
+        (Some(Role::User), "UserMessage") if !matches!(message.word("source"), "" | "user") => {
+            script.add(Piece::Notice(output_of(content)));
+        }
         (Some(role), _) => {
+            let start = script.cues.len();
             blocks::read(role, content, document, script);
-            calls(&message, document, script);
+            calls::of_message(&message, start, document, script);
+        }
+        // ShareGPT and its kin give a call a role of its own.
+        _ if CALL_ROLES.contains(&message.any(&["role", "from"]).word()) => {
+            calls::read(content, &HashSet::default(), document, script);
         }
         _ if is_item(&message) => item(&message, script),
         _ if message.word("role") == "exit" => {}
-        _ if ["\"arguments\"", "\"tool_use\"", "\"tool_calls\""]
-            .iter()
-            .any(|sign| message.whole.raw().contains(sign)) =>
-        {
+        _ if calls::mentions_call(message.whole) => {
             script.damaged(script.place, "a message of an unknown kind holds a call");
         }
-        _ => script.add(Piece::Gap(Gap::UnknownRecord)),
+        _ => {
+            script.add(Piece::Gap(Gap::UnknownRecord));
+            script.add(Piece::Notice(content.prose()));
+        }
     }
 }
 
@@ -143,28 +170,6 @@ fn dialect(message: &Fields) -> Option<&'static str> {
     })
 }
 
-fn calls(message: &Fields, document: Option<&Document>, script: &mut Script) {
-    let mut listed = message.any(&["tool_calls", "toolCalls"]).list();
-    if listed.is_empty() {
-        listed = message.inner("additional_kwargs").get("tool_calls").list();
-    }
-    for call in
-        listed.into_iter().chain(Some(message.get("function_call")).filter(|it| it.is_object()))
-    {
-        script.go_to(document, call);
-        let call = call.fields();
-        let nested = call.any(&["function", "custom"]);
-        let function = if nested.is_object() { nested.fields() } else { call.clone() };
-        let tool = function.any(&["name", "function"]);
-        if tool.word().is_empty() {
-            script.damaged(script.place, "a call names no tool");
-        } else {
-            let arguments = function.any(&["arguments", "args", "input", "parameters"]);
-            script.add(Piece::Call(Asked::new(call.get("id"), tool, arguments)));
-        }
-    }
-}
-
 fn is_rejection(message: &Fields) -> bool {
     message.inner("extra").word("interrupt_type") == "UserRejection"
 }
@@ -173,6 +178,9 @@ fn reply(message: &Fields, content: Lazy, script: &mut Script) {
     let extra = message.inner("extra");
     let first_of_many = message.get("tool_call_ids").list().first().copied().unwrap_or_default();
     let id = message.any(&["tool_call_id", "toolCallId", "call_id"]).or(first_of_many);
+    if !CONTENT_KEYS.iter().any(|key| message.has(key)) && !message.has("error") {
+        script.add(Piece::Gap(Gap::Stripped(Missing::Output)));
+    }
     let mut reply = Reply::new(id, output_of(extra.get("raw_output").or(content)));
     reply.tool = message
         .any(&["name", "function"])

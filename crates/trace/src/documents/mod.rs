@@ -5,7 +5,10 @@
 mod archive;
 mod atif;
 mod blocks;
+mod calls;
+mod crew;
 mod ending;
+mod exchange;
 mod inspect;
 mod messages;
 mod openhands;
@@ -53,9 +56,12 @@ impl Stage<'_> {
 }
 
 pub fn may_start(head: &[u8]) -> bool {
-    matches!(head.trim_ascii_start().first(), Some(b'{' | b'['))
-        || archive::may_start(head)
-        || spans::protobuf::may_start(head)
+    matches!(head.trim_ascii_start().first(), Some(b'{' | b'[')) || is_binary(head)
+}
+
+/// Whether a file starts as an Inspect archive or a trace in protobuf does.
+pub fn is_binary(head: &[u8]) -> bool {
+    archive::may_start(head) || spans::protobuf::may_start(head)
 }
 
 /// Tells a damaged or oversized transcript, which must be reported, from any other file.
@@ -78,7 +84,7 @@ pub fn may_hold_runs(bytes: &[u8]) -> bool {
     ];
     let head = bytes.get(..1 << 20).unwrap_or(bytes);
     let has = |sign: &&str| memchr::memmem::find(head, format!("\"{sign}\":").as_bytes()).is_some();
-    archive::may_start(head) || spans::protobuf::may_start(head) || SIGNS.iter().any(has)
+    is_binary(head) || SIGNS.iter().any(has)
 }
 
 pub fn read<'a>(
@@ -98,10 +104,10 @@ pub fn read<'a>(
             return Ok(Contents::Lines(lines, format));
         }
         match values.found.as_slice() {
-            [only] if openhands::is_event(&only.fields()) => {
+            [only] if openhands::is_lone_event(*only) => {
                 stage.perform(openhands::from_files(&document, *only, locator));
             }
-            _ => Search::new(&document, &mut stage).top(&values),
+            _ => Search::new(&document, &mut stage).top(values),
         }
     }
     match stage {

@@ -19,6 +19,11 @@ pub fn is_event(fields: &Fields) -> bool {
     fields.has("id") && fields.has("source") && (is_classic || is_tagged)
 }
 
+/// Looks for a sign first, so that a large document is not parsed once more.
+pub fn is_lone_event(value: Lazy) -> bool {
+    value.raw().contains("\"source\"") && is_event(&value.fields())
+}
+
 pub fn from_list(document: &Document, events: &[Lazy]) -> Script {
     let mut script = Script::new(FORMAT);
     events.iter().for_each(|event| read(document, *event, &mut script));
@@ -28,7 +33,12 @@ pub fn from_list(document: &Document, events: &[Lazy]) -> Script {
 /// A conversation as it is stored, with a file for each event.
 pub fn from_files<'a>(document: &Document, first: Lazy, locator: &mut impl Locator<'a>) -> Script {
     let mut script = from_list(document, &[first]);
+    let mut last = 0;
     for (file, source) in locator.find(&Wanted::LaterEvents).into_iter().zip(1..) {
+        let number = file.id.parse::<u64>().unwrap_or(last);
+        if number.saturating_sub(std::mem::replace(&mut last, number)) > 1 {
+            script.damaged(Place { source, line: 1 }, "the file of the event before is missing");
+        }
         let document = whole(decoded(file.bytes)).map(|bytes| Document::new(bytes, source));
         match document.as_ref().ok().and_then(|it| Some((it, it.values().ok()?))) {
             Some((document, values)) => {

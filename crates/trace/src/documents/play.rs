@@ -12,17 +12,16 @@ use vouchsafe_tools::Arguments;
 use super::script::{Asked, Cue, Piece, Reply, Script};
 use super::{ending, written_calls};
 use crate::formats;
+use crate::stripped::{self, is_hidden};
 
 /// Tools by which an agent gives its answer.
-const FINISHERS: Words = Words::new(
+pub const FINISHERS: Words = Words::new(
     "finish final_answer final_output final_result attempt_completion mark_task_complete task_done \
      task_complete complete_task",
 );
 const FINISHING_COMMAND: &str = "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT";
 /// After this, CrewAI puts other agents' output into a prompt.
 const CONTEXT_MARK: &str = "This is the context you're working with:";
-const PLACEHOLDERS: [&str; 5] =
-    ["__REDACTED__", "<redacted>", "[REDACTED]", "[redacted]", "REDACTED"];
 
 #[derive(Default)]
 struct Player {
@@ -57,40 +56,29 @@ enum Kind {
 
 /// `None` if the script holds no conversation.
 pub fn events(script: Script) -> Option<Vec<Event>> {
-    let opening = script.cues.iter().find(|cue| {
-        !matches!(
+    let is_trifle = |cue: &&Cue| {
+        matches!(
             cue.piece,
             Piece::Directory(_) | Piece::Compaction | Piece::Gap(Gap::UnknownRecord)
         )
-    })?;
-    let (place, time) = (opening.place, opening.time);
+    };
+    let mut substance = script.cues.iter().filter(|cue| !is_trifle(cue)).peekable();
+    let &Cue { place, time, .. } = *substance.peek()?;
+    // This is a template for conversations.
+    if substance.all(|cue| matches!(&cue.piece, Piece::System(text) if !text.is_empty())) {
+        return None;
+    }
     let mut player = Player { hints: script.hints, ..Player::default() };
     written_calls::make_native(script.cues).into_iter().for_each(|cue| player.play(cue));
-    let lacks_calls = player.calls.is_empty() && player.batch_is_answered;
-    let unanswered = player.calls.into_iter().flatten();
     let mut events = player.events;
-    events.extend(
-        unanswered.filter_map(
-            |open| {
-                if let Kind::LastCommand(words) = open.kind { words } else { None }
-            },
-        ),
-    );
-    let has_content = events.iter().any(|event| match &event.body {
-        Body::Prompt(_)
-        | Body::Message(_)
-        | Body::Gap(Gap::Damaged { .. } | Gap::Stripped(Missing::Everything)) => true,
-        Body::Call(call) => !matches!(call.arguments.as_str(), "" | "{}"),
-        Body::Result(result) => !result.output.is_empty(),
-        _ => false,
-    });
-    if !has_content || lacks_calls {
-        events.push(Event {
-            place,
-            time,
-            author: Author::Harness,
-            body: Body::Gap(Gap::Stripped(Missing::Everything)),
-        });
+    for open in player.calls.into_iter().flatten() {
+        if let Kind::LastCommand(words) = open.kind {
+            events.extend(words);
+        }
+    }
+    if stripped::lacks_content(&events) {
+        let body = Body::Gap(Gap::Stripped(Missing::Everything));
+        events.push(Event { place, time, author: Author::Harness, body });
     }
     Some(events)
 }
@@ -100,7 +88,6 @@ impl Player {
         let agent = if is_subagent { Author::Subagent } else { Author::Agent };
         let at = |author, body| Event { place, time, author, body };
         let gap = |missing| at(Author::Harness, Body::Gap(Gap::Stripped(missing)));
-        let is_hidden = |text: &str| PLACEHOLDERS.contains(&text.trim_matches('"'));
         self.delegated += usize::from(is_subagent);
         let event = match piece {
             // What a subagent is told was written by an agent.
@@ -122,10 +109,7 @@ impl Player {
             },
             Piece::Agent(text) => at(agent, Body::Message(text)),
             Piece::Notice(text) => at(Author::Harness, Body::Message(text)),
-            Piece::Call(asked) => {
-                self.events.extend(is_hidden(&asked.arguments).then(|| gap(Missing::Arguments)));
-                return self.call(asked, agent, &at);
-            }
+            Piece::Call(asked) => return self.call(asked, agent, &at),
             Piece::Reply(reply) => {
                 self.events.extend(is_hidden(&reply.output).then(|| gap(Missing::Output)));
                 return self.reply(reply, &at);
@@ -140,8 +124,11 @@ impl Player {
     fn call(&mut self, asked: Asked, agent: Author, at: &dyn Fn(Author, Body) -> Event) {
         let Asked { id: given, tool, arguments: json, request, is_by_human } = asked;
         let arguments = Arguments::parse(&json);
-        let only_answers = arguments.leaves().iter().all(|leaf| leaf.name == "answer");
-        let is_answer = FINISHERS.has(&tool) || (tool == "submit" && only_answers);
+        if request.is_none() && stripped::lacks_arguments(&tool, &json, &arguments) {
+            self.events.push(at(Author::Harness, Body::Gap(Gap::Stripped(Missing::Arguments))));
+        }
+        let only_answers = || arguments.leaves().iter().all(|leaf| leaf.name == "answer");
+        let is_answer = FINISHERS.has(&tool) || (tool == "submit" && only_answers());
         let mut request = (request.or(is_answer.then_some(Request::Passive)))
             .or_else(|| formats::client_request(&tool, &json))
             .or_else(|| vouchsafe_tools::request(&tool, &arguments))

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::play::FINISHERS;
 use super::script::{Asked, Cue, Piece, Reply};
 use crate::text::starts_with_any;
 
@@ -15,34 +16,62 @@ const ANSWER_MARKS: &[&str] = &[
     "<tool_result",
     "New Terminal Output:",
     "Current Terminal Screen:",
+    "exitcode: ",
 ];
+/// Nobody writes these but to make a call.
+const CALL_MARKS: [&str; 3] = ["<function=", "<tool_call>", "\nAction Input:"];
 
-/// Rewrites `cues` as if the calls had been native.
+/// Rewrites `cues` as if calls and their answers had been native.
 pub fn make_native(cues: Vec<Cue>) -> Vec<Cue> {
-    let is_native = |cue: &Cue| matches!(cue.piece, Piece::Call(_));
-    let is_answer = |cue: &Cue| match &cue.piece {
-        Piece::User(text) | Piece::Notice(text) => starts_with_any(text.trim_start(), ANSWER_MARKS),
-        piece => matches!(piece, Piece::Reply(_)),
-    };
+    let has = |is: fn(&Piece) -> bool| cues.iter().any(|cue| is(&cue.piece));
+    let has_calls = has(|piece| matches!(piece, Piece::Call(_)));
+    let has_replies = has(|piece| matches!(piece, Piece::Reply(_)));
     // Without an answer, text that looks like a call is only talk of one.
-    if cues.iter().any(is_native)
-        || !(cues.iter().any(is_answer) || cues.iter().any(holds_own_answer))
-    {
-        return cues;
-    }
-    let (mut native, mut is_awaited) = (Vec::new(), false);
-    for cue in cues {
-        let pieces = match cue.piece {
-            Piece::Agent(ref text) => split(text),
-            Piece::User(ref output) | Piece::Notice(ref output) if is_awaited => {
-                vec![reply(output)]
+    let are_written = !has_calls
+        && (has_replies
+            || cues.iter().any(holds_own_answer)
+            || cues.iter().zip(cues.iter().skip(1)).any(is_written_exchange));
+    // Where calls are marked, a block of code is only an example.
+    let runs_code =
+        are_written && !has(|piece| matches!(piece, Piece::Agent(text) if is_marked(text)));
+    let (mut native, mut is_awaited, mut has_acted) =
+        (Vec::with_capacity(cues.len()), false, false);
+    for Cue { place, time, is_subagent, piece } in cues {
+        let mut add = |piece| native.push(Cue { place, time, is_subagent, piece });
+        has_acted |= matches!(piece, Piece::Agent(_) | Piece::Call(_));
+        let takes_any = are_written || !has_replies;
+        match piece {
+            Piece::Agent(text) if are_written => split(&text, runs_code).into_iter().for_each(add),
+            Piece::User(text) | Piece::Notice(text)
+                if is_awaited && (takes_any || is_answer(&text)) =>
+            {
+                add(reply(&text));
             }
-            _ => vec![cue.piece.clone()],
-        };
-        is_awaited = matches!(pieces.last(), Some(Piece::Call(_)));
-        native.extend(pieces.into_iter().map(|piece| Cue { piece, ..cue }));
+            Piece::User(text) if has_acted && is_answer(&text) => add(Piece::Notice(text)),
+            piece => add(piece),
+        }
+        is_awaited = native.last().is_some_and(
+            |cue: &Cue| matches!(&cue.piece, Piece::Call(call) if !FINISHERS.has(&call.tool)),
+        );
     }
     native
+}
+
+fn is_answer(text: &str) -> bool {
+    starts_with_any(text.trim_start(), ANSWER_MARKS)
+}
+
+fn is_written_exchange((first, second): (&Cue, &Cue)) -> bool {
+    let (Piece::Agent(said), Piece::User(next) | Piece::Notice(next)) =
+        (&first.piece, &second.piece)
+    else {
+        return false;
+    };
+    is_answer(next) || is_marked(said)
+}
+
+fn is_marked(text: &str) -> bool {
+    CALL_MARKS.iter().any(|mark| text.contains(mark))
 }
 
 fn holds_own_answer(cue: &Cue) -> bool {
@@ -56,12 +85,12 @@ fn reply(output: &str) -> Piece {
     Piece::Reply(Reply { output: output.into(), ..Reply::default() })
 }
 
-fn split(text: &str) -> Vec<Piece> {
+fn split(text: &str, runs_code: bool) -> Vec<Piece> {
     let found = tagged(text)
         .or_else(|| in_json(text))
         .or_else(|| labelled(text))
         .or_else(|| typed(text))
-        .or_else(|| fenced(text));
+        .or_else(|| fenced(text).filter(|_| runs_code));
     let (prose, rest) = found.unwrap_or((text, Vec::new()));
     std::iter::once(Piece::Agent(prose.trim().into())).chain(rest).collect()
 }
@@ -98,9 +127,16 @@ fn in_json(text: &str) -> Option<(&str, Vec<Piece>)> {
     let (prose, calls) = text.split_once("<tool_call>")?;
     let one = |written: &str| {
         let written: Value = serde_json::from_str(written.split("</tool_call>").next()?).ok()?;
-        Some(call(written.get("name")?.as_str()?, written.get("arguments")?.to_string()))
+        let arguments = written.get("arguments").or(written.get("parameters"))?;
+        let arguments = arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned);
+        Some(call(written.get("name")?.as_str()?, arguments))
     };
-    Some((prose, calls.split("<tool_call>").filter_map(one).collect()))
+    // The model made this one wrongly, or in a form that only its harness reads.
+    let unread = |written: &str| call("tool_call", written.into());
+    Some((
+        prose,
+        calls.split("<tool_call>").map(|it| one(it).unwrap_or_else(|| unread(it))).collect(),
+    ))
 }
 
 /// ReAct's `Action:` and `Action Input:`, to which some harnesses add the observation.
@@ -128,8 +164,11 @@ fn typed(text: &str) -> Option<(&str, Vec<Piece>)> {
 }
 
 fn fenced(text: &str) -> Option<(&str, Vec<Piece>)> {
-    let (prose, rest) =
-        ["```mswea_bash_command\n", "```bash\n"].iter().find_map(|fence| text.split_once(fence))?;
-    let command = rest.rsplit_once("\n```")?.0;
-    Some((prose, vec![call("bash", serde_json::json!({ "command": command }).to_string())]))
+    let languages =
+        [("mswea_bash_command", "bash"), ("bash", "bash"), ("sh", "bash"), ("python", "python")];
+    languages.into_iter().find_map(|(language, tool)| {
+        let (prose, rest) = text.split_once(&format!("```{language}\n"))?;
+        let code = rest.rsplit_once("\n```")?.0;
+        Some((prose, vec![call(tool, serde_json::json!({ "code": code }).to_string())]))
+    })
 }

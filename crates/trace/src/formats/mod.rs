@@ -99,15 +99,10 @@ pub fn relined(
     let (mut text, mut line) = (String::new(), 1);
     let records = match values {
         [only] if only.is_list() => only.list(),
-        [only]
-            if only
-                .raw()
-                .get(..only.raw().floor_char_boundary(512))?
-                .contains("\"projectHash\"") =>
-        {
-            let chat = only.fields();
-            text = format!(r#"{{"sessionId":{},"projectHash":""}}"#, chat.get("sessionId").json());
-            chat.get("messages").list()
+        [only] => {
+            let messages;
+            (text, messages) = gemini::unpacked(*only).unwrap_or((text, vec![*only]));
+            messages
         }
         many => many.to_vec(),
     };

@@ -35,6 +35,11 @@ impl<'a> Lazy<'a> {
         self.string().unwrap_or_else(|| self.json())
     }
 
+    /// Whether both stand at the same place in the text.
+    pub fn is_same(self, other: Self) -> bool {
+        std::ptr::eq(self.raw(), other.raw())
+    }
+
     pub fn or(self, other: Self) -> Self {
         if self.is_present() { self } else { other }
     }

@@ -3,7 +3,13 @@
 mod claude;
 mod codex;
 mod damage;
+mod documents;
+mod frameworks;
+mod gemini;
+mod limits;
+mod messages;
 mod properties;
 mod records;
+mod spans;
 mod subagents;
 mod support;

@@ -88,3 +88,35 @@ pub mod codex {
         output(id, &format!("Chunk ID: 1\nWall time: 1 seconds\nProcess {state}\nOutput:\n{text}"))
     }
 }
+
+/// OpenAI's chat messages.
+pub mod chat {
+    use serde_json::{Value, json};
+
+    /// The outline of [`run`].
+    pub const STORY: [&str; 4] =
+        ["Human asks Build.", "Agent calls a $ make", "a Unstated built", "Agent says Done."];
+
+    pub fn run() -> Value {
+        json!([
+            said("user", "Build."),
+            bash("a", "make"),
+            output("a", "built"),
+            said("assistant", "Done.")
+        ])
+    }
+
+    pub fn said(role: &str, text: &str) -> Value {
+        json!({"role": role, "content": text})
+    }
+
+    pub fn bash(id: &str, command: &str) -> Value {
+        let function =
+            json!({"name": "bash", "arguments": json!({"command": command}).to_string()});
+        json!({"role": "assistant", "content": null, "tool_calls": [{"id": id, "function": function}]})
+    }
+
+    pub fn output(id: &str, text: &str) -> Value {
+        json!({"role": "tool", "tool_call_id": id, "content": text})
+    }
+}

@@ -24,6 +24,29 @@ pub fn outline_of(bytes: &[u8]) -> Vec<String> {
     Reader::open(bytes, NoChildren).unwrap().map(describe).collect()
 }
 
+/// Each run's format, name and outline, without places.
+pub type Runs = Vec<(&'static str, String, Vec<String>)>;
+
+pub fn runs_with<'a>(bytes: &'a [u8], files: impl Locator<'a>) -> Result<Runs, Error> {
+    let mut runs = Vec::new();
+    let unplaced = |event| describe(event).split_once(' ').unwrap().1.to_owned();
+    vouchsafe_trace::read(bytes, files, &mut |run| {
+        runs.push((run.format, run.name, run.events.map(unplaced).collect()));
+    })?;
+    Ok(runs)
+}
+
+pub fn runs(bytes: impl AsRef<[u8]>) -> Result<Runs, Error> {
+    runs_with(bytes.as_ref(), NoChildren)
+}
+
+/// The outline of a document's only run.
+#[track_caller]
+pub fn story(document: &Value) -> Vec<String> {
+    let [(_, _, outline)] = runs(format!("{document:#}")).unwrap().try_into().unwrap();
+    outline
+}
+
 /// Subagents' transcripts, by id.
 #[derive(Default)]
 pub struct Files {
@@ -38,8 +61,8 @@ impl Files {
     }
 }
 
-impl Locator<'static> for Files {
-    fn find(&mut self, wanted: &Wanted) -> Vec<Child<'static>> {
+impl<'a> Locator<'a> for Files {
+    fn find(&mut self, wanted: &Wanted) -> Vec<Child<'a>> {
         let found = match wanted {
             Wanted::ClaudeSession => std::mem::take(&mut self.filed),
             Wanted::ClaudeAgent { agent: id, .. } | Wanted::CodexThread { thread: id, .. } => {

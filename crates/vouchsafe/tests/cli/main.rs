@@ -5,6 +5,7 @@ mod check;
 mod custom_rules;
 mod diff;
 mod evidence;
+mod formats;
 mod harness;
 mod policy;
 mod redact;

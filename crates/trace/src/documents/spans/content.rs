@@ -1,6 +1,6 @@
 //! What one span says was asked, answered and done, under each convention's names.
 
-use vouchsafe_core::run::Status;
+use vouchsafe_core::run::{Gap, Status};
 
 use super::{Span, flattened};
 use crate::documents::blocks::output_of;
@@ -56,6 +56,12 @@ pub fn has_messages(span: &Span) -> bool {
         .any(|(key, _)| is_flattened(key) || INPUTS.contains(&&**key) || OUTPUTS.contains(&&**key))
 }
 
+/// Whether a model's span says that it stopped to have a tool called.
+pub fn asks_for_tool(span: &Span) -> bool {
+    let reasons = span.get(&["gen_ai.response.finish_reasons", "llm.finish_reason"]);
+    reasons.is_some_and(|reasons| reasons.contains("tool_"))
+}
+
 /// What a model was given: the conversation so far.
 pub fn inputs(span: &Span, script: &mut Script) {
     if let Some(tools) =
@@ -84,8 +90,7 @@ pub fn outputs(span: &Span, script: &mut Script) {
         return flattened::read(span, flattened::OUTPUTS, script);
     };
     let read = |value: Lazy| {
-        let items =
-            if value.is_list() { value.list() } else { vec![value.fields().get("content")] };
+        let items = if value.is_list() { value.list() } else { vec![value] };
         let before = script.cues.len();
         for item in items.into_iter().map(Lazy::fields) {
             if item.has("tool.name") {
@@ -109,7 +114,6 @@ pub fn outputs(span: &Span, script: &mut Script) {
 
 /// Exporters cut long attributes, which leaves JSON that cannot be read.
 fn unparsed(text: String, plain: fn(String) -> Piece) -> Piece {
-    use vouchsafe_core::run::Gap;
     if !(text.starts_with("[{") || text.starts_with("{\"")) {
         return plain(text);
     }
@@ -136,7 +140,7 @@ pub fn task(span: &Span, script: &mut Script) {
         }
     };
     if with_embedded(&given, read).is_none() {
-        script.add(Piece::User(given));
+        script.add(unparsed(given, Piece::User));
     }
 }
 
@@ -150,13 +154,19 @@ pub fn answer(span: &Span, script: &mut Script) {
     let read = |value: Lazy| {
         value.fields().any(&["raw", "output", "answer", "final_output", "content"]).prose()
     };
-    script.add(Piece::Agent(with_embedded(&given, read).unwrap_or(given)));
+    let answer = with_embedded(&given, read);
+    script.add(answer.map_or_else(|| unparsed(given, Piece::Agent), Piece::Agent));
 }
 
 pub fn call(span: &Span) -> Asked {
     let [id, tool, arguments] =
         [&CALL_IDS[..], &TOOL_NAMES, &ARGUMENTS].map(|keys| span.get(keys).unwrap_or_default());
     Asked { id, tool, arguments, ..Asked::default() }
+}
+
+/// Whether a call's arguments are left out, or cut off.
+pub fn lacks_arguments(Asked { arguments, .. }: &Asked) -> bool {
+    arguments.is_empty() || (arguments.starts_with("{\"") && !arguments.trim_end().ends_with('}'))
 }
 
 /// `None` if the span records neither a result nor a failure.

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::{Span, Value};
-use crate::documents::blocks::say;
+use crate::documents::blocks::{self, say};
+use crate::documents::calls;
 use crate::documents::messages::Role;
 use crate::documents::script::{Asked, Piece, Reply, Script};
+use crate::json::{Lazy, with_embedded};
 
 pub const INPUTS: [&str; 2] = ["llm.input_messages.", "gen_ai.prompt."];
 pub const OUTPUTS: [&str; 2] = ["llm.output_messages.", "gen_ai.completion."];
@@ -18,6 +20,9 @@ struct Message {
     texts: BTreeMap<u32, String>,
     calls: BTreeMap<u32, Asked>,
     answers: String,
+    /// An event has these as JSON.
+    whole: Option<String>,
+    listed_calls: Option<String>,
 }
 
 impl<'a> Span<'a> {
@@ -31,9 +36,14 @@ impl<'a> Span<'a> {
         };
         let name = format!("{prefix}.{}", self.attributes.len());
         self.attributes.push((format!("{name}.role").into(), Value::Text(role.into())));
-        let content =
-            attributes.into_iter().filter(|(key, _)| key == "content" || key == "message");
-        self.attributes.extend(content.map(|(_, value)| (format!("{name}.content").into(), value)));
+        for (key, value) in attributes {
+            let field = match &*key {
+                "content" | "tool_calls" | "message" => &*key,
+                "id" => "tool_call_id",
+                _ => continue,
+            };
+            self.attributes.push((format!("{name}.{field}").into(), value));
+        }
     }
 }
 
@@ -66,26 +76,55 @@ pub fn read(span: &Span, prefixes: [&str; 2], script: &mut Script) {
             match field {
                 "role" => message.role = value.text(),
                 "content" => _ = message.texts.insert(0, value.text()),
+                "message" => message.whole = Some(value.text()),
+                "tool_calls" => message.listed_calls = Some(value.text()),
+                "function_call_name" | "function_call.name" => {
+                    message.calls.entry(0).or_default().tool = value.text();
+                }
+                "function_call_arguments_json" | "function_call.arguments" => {
+                    message.calls.entry(0).or_default().arguments = value.text();
+                }
                 "tool_call_id" => message.answers = value.text(),
                 _ => {}
             }
         }
     }
     let usual = if prefixes == OUTPUTS { Role::Agent } else { Role::User };
-    for Message { role, texts, calls, answers } in messages.into_values() {
-        let text = texts.into_values().collect::<Vec<_>>().join("\n");
-        let role =
-            if answers.is_empty() { Role::named(&role).unwrap_or(usual) } else { Role::Tool };
-        if !crate::documents::blocks::read_embedded(role, &text, script) {
+    messages.into_values().for_each(|message| message.add_to(script, usual));
+}
+
+impl Message {
+    fn add_to(self, script: &mut Script, usual: Role) {
+        let role = match self.role.as_str() {
+            _ if !self.answers.is_empty() => Role::Tool,
+            "" => usual,
+            // Whoever else speaks is no human.
+            name => Role::named(name).unwrap_or(Role::Agent),
+        };
+        let add_calls = |listed: Lazy, script: &mut Script| {
+            calls::read(listed, &Default::default(), None, script);
+        };
+        let add_whole = |whole: Lazy| {
+            let message = whole.fields();
+            blocks::read(role, message.get("content").or(whole), None, script);
+            calls::of_message(&message, script.cues.len(), None, script);
+        };
+        let unread = self.whole.filter(|whole| with_embedded(whole, add_whole).is_none());
+        let text = self.texts.into_values().chain(unread).collect::<Vec<_>>().join("\n");
+        if !blocks::read_embedded(role, &text, script) {
             match role {
-                Role::Tool => script.add(Piece::Reply(Reply {
-                    id: answers,
-                    output: text,
-                    ..Reply::default()
-                })),
+                Role::Tool => {
+                    let reply = Reply { id: self.answers, output: text, ..Reply::default() };
+                    script.add(Piece::Reply(reply));
+                }
                 role => say(role, text, script),
             }
         }
-        calls.into_values().for_each(|call| script.add(Piece::Call(call)));
+        self.calls.into_values().for_each(|call| script.add(Piece::Call(call)));
+        if let Some(listed) = self.listed_calls
+            && with_embedded(&listed, |listed| add_calls(listed, script)).is_none()
+        {
+            script.damaged(script.place, "the span's calls are cut off");
+        }
     }
 }

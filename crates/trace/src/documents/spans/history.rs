@@ -6,11 +6,14 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 use vouchsafe_tools::Arguments;
 
+use super::content::lacks_arguments;
 use crate::documents::script::{Asked, Cue, Piece, Reply};
 use crate::item::{Key, key};
 
 /// How many waiting calls of one tool are compared with a tool's span.
 const LOOK_AHEAD: usize = 64;
+/// A human may well repeat something shorter.
+const SHORTEST_RELAYED: usize = 24;
 
 #[derive(Default)]
 pub struct History {
@@ -53,11 +56,17 @@ impl History {
             |key: Key| *view.counts.entry(key).and_modify(|count| *count += 1).or_insert(0);
         match &cue.piece {
             Piece::System(text) | Piece::User(text) | Piece::Agent(text) | Piece::Notice(text) => {
-                let key = key((std::mem::discriminant(&cue.piece), text.trim()));
+                let of_kind = |piece: &Piece| key((std::mem::discriminant(piece), text.trim()));
+                // One agent's words come to the next as a user's.
+                let is_relayed = matches!(cue.piece, Piece::User(_))
+                    && text.len() >= SHORTEST_RELAYED
+                    && self.texts.contains_key(&of_kind(&Piece::Agent(String::new())));
+                let key = of_kind(&cue.piece);
                 let said = self.texts.entry(key).or_default();
                 if occurrence(key) >= *said {
                     *said += 1;
-                    self.cues.push(cue);
+                    let piece = if is_relayed { Piece::Notice(text.clone()) } else { cue.piece };
+                    self.cues.push(Cue { piece, ..cue });
                 }
             }
             Piece::Call(call) => {
@@ -86,8 +95,13 @@ impl History {
                         .position(|it| it.given_id == reply.id)
                         .map(|back| self.calls.len() - 1 - back)
                 };
-                if let Some(index) = named.or(in_order).or_else(earlier) {
-                    self.answer(index, cue);
+                match named.or(in_order).or_else(earlier) {
+                    Some(index) => self.answer(index, cue),
+                    // The model read it all the same.
+                    None => {
+                        let piece = Piece::Notice(reply.output.clone());
+                        self.merge(Cue { piece, ..cue }, view);
+                    }
                 }
             }
             _ => self.cues.push(cue),
@@ -116,12 +130,12 @@ impl History {
     pub fn execute(&mut self, call: Asked, cue: impl FnOnce(Piece) -> Cue) -> usize {
         let content = content(&call);
         let waiting = self.waiting.entry(call.tool.clone()).or_default();
-        waiting.retain(|&index| self.calls.get(index).is_some_and(|known| !known.is_answered));
+        let open = |index: &usize| self.calls.get(*index).filter(|known| !known.is_answered);
+        while waiting.front().is_some_and(|index| open(index).is_none()) {
+            waiting.pop_front();
+        }
         let find = |fits: &dyn Fn(&Known) -> bool| {
-            waiting
-                .iter()
-                .take(LOOK_AHEAD)
-                .position(|&index| self.calls.get(index).is_some_and(fits))
+            waiting.iter().take(LOOK_AHEAD).position(|index| open(index).is_some_and(fits))
         };
         let position = (find(&|known| !call.id.is_empty() && known.given_id == call.id))
             .or_else(|| find(&|known| known.content == content))
@@ -133,7 +147,8 @@ impl History {
         // What ran outranks what was asked for, unless it is one bare value.
         let announced = self.calls.get(index).and_then(|known| self.cues.get_mut(known.cue));
         if let Some(Cue { piece: Piece::Call(asked), .. }) = announced
-            && (asked.arguments.is_empty()
+            && !lacks_arguments(&call)
+            && (lacks_arguments(asked)
                 || (call.arguments.starts_with("{\"") && !call.arguments.contains("\"kwargs\"")))
         {
             asked.arguments = call.arguments;

@@ -66,12 +66,17 @@ pub fn script(name: String, spans: &[Placed]) -> Script {
     script.cues = history.cues;
     script.is_subagent = false;
     let Some(first) = spans.first() else { return script };
-    let is_bare = |cue: &&Cue| matches!(&cue.piece, Piece::Call(call) if call.arguments.is_empty());
+    let is_bare =
+        |cue: &&Cue| matches!(&cue.piece, Piece::Call(call) if content::lacks_arguments(call));
     let lacks = |said: fn(&Piece) -> bool| {
-        (!script.cues.iter().any(|cue| said(&cue.piece))).then_some(first.span.place)
+        (!script.cues.iter().any(|cue| !cue.is_subagent && said(&cue.piece)))
+            .then_some(first.span.place)
     };
+    let has_calls = script.cues.iter().any(|cue| matches!(cue.piece, Piece::Call(_)));
+    let unseen_call = spans.iter().find(|it| !has_calls && content::asks_for_tool(&it.span));
+    let bare_call = script.cues.iter().find(is_bare).map(|cue| cue.place);
     let gaps = [
-        (Missing::Arguments, script.cues.iter().find(is_bare).map(|cue| cue.place)),
+        (Missing::Arguments, bare_call.or(unseen_call.map(|it| it.span.place))),
         (Missing::Output, silent.first().map(|(_, place)| *place)),
         (Missing::Prompt, lacks(|piece| matches!(piece, Piece::User(text) if !text.is_empty()))),
         (

@@ -1,15 +1,25 @@
 //! A saved chat, in which a message is written again each time that it changes.
 
-use vouchsafe_core::run::{Author, Body, Gap, Request};
+use vouchsafe_core::run::{Author, Body, Gap, Missing, Request};
 
-use super::{call, mentions_call, output};
+use super::{call, is_stripped, mentions_call, output};
 use crate::Wanted;
 use crate::formats::{Decoder, Role, each_record};
 use crate::item::{Identity, Item, Outbox};
-use crate::json::{Fields, Lazy};
+use crate::json::Fields;
+use crate::text::starts_with_any;
 
 /// After this, the client adds the files that a prompt names with `@`.
 const ATTACHED: &str = "--- Content from referenced files ---";
+const HOOK_CONTEXT: &str = "<hook_context>";
+/// What the client says in the user's role: summaries, a `!` command's output, the editor's state.
+const NOTICES: &[&str] = &[
+    "<state_snapshot>",
+    "I ran the following shell command:",
+    "System: ",
+    "Here is the user's editor context",
+    "Here is a summary of changes in the user's editor context",
+];
 
 pub struct Chat {
     role: Role,
@@ -92,7 +102,12 @@ impl Chat {
             }
             return emit(1, Author::Harness, Body::Instructions(text.into()));
         }
-        let (typed, attached) = text.split_once(ATTACHED).unwrap_or((text, ""));
+        let (typed, attached) = if starts_with_any(text.trim_start(), NOTICES) {
+            ("", text)
+        } else {
+            let start = [ATTACHED, HOOK_CONTEXT].iter().filter_map(|mark| text.find(mark)).min();
+            text.split_at(start.unwrap_or(text.len()))
+        };
         if !typed.trim().is_empty() {
             let author = if self.is_subagent { Author::Harness } else { Author::Human };
             emit(0, author, Body::Prompt(typed.trim().into()));
@@ -108,13 +123,20 @@ fn tool_call(message: &str, made: &Fields, author: Author, out: &mut Outbox) {
     let (id, identity) = (call.id.clone(), Identity::of((message, &call)));
     let (is_command, is_delegation) =
         (matches!(call.request, Request::Shell { .. }), call.request == Request::Delegate);
+    if made.word("status") == "success" && is_stripped(&call) {
+        out.gap(Gap::Stripped(Missing::Arguments));
+    }
     out.emit_once(identity, author, Body::Call(call));
 
+    // This is when the call ended, so a subagent's records come before it.
+    if made.has("timestamp") {
+        out.set_time(made.get("timestamp"));
+    }
     let responses =
         made.get("result").objects().map(|part| part.inner("functionResponse").inner("response"));
     let response = responses.into_iter().find(|it| it.whole.is_present()).unwrap_or_default();
     let mut text = response.any(&["output", "error"]).or(made.get("resultDisplay")).prose();
-    if let Some(code) = Lazy::code(response.get("exitCode")) {
+    if let Some(code) = response.get("exitCode").code() {
         text += &format!("\nExit Code: {code}");
     }
     if let Some((author, news)) = output::news(&id, made.word("status"), &text, is_command) {

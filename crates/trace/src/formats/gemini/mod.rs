@@ -10,6 +10,7 @@ use vouchsafe_tools::Arguments;
 
 use super::{Decoder, Format, Role};
 use crate::json::Lazy;
+use crate::stripped;
 
 pub static CHAT: Format = Format {
     name: "gemini-chat",
@@ -31,6 +32,14 @@ pub static STREAM: Format = Format {
     child_decoder: chat_decoder,
     children: None,
 };
+
+/// The older form of a chat, as the header and the records of the newer.
+pub fn unpacked(document: Lazy) -> Option<(String, Vec<Lazy>)> {
+    let chat = document.raw().contains("\"projectHash\"").then(|| document.fields())?;
+    let [session, kind] = ["sessionId", "kind"].map(|key| chat.get(key).string());
+    let header = serde_json::json!({"sessionId": session?, "projectHash": "", "kind": kind});
+    Some((header.to_string(), chat.get("messages").list()))
+}
 
 fn chat_decoder(role: Role) -> Box<dyn Decoder> {
     Box::new(chat::Chat::new(role))
@@ -56,6 +65,12 @@ fn call(id: Lazy, tool: Lazy, arguments: Lazy) -> Call {
         _ => vouchsafe_tools::request(tool, &given),
     };
     Call { arguments, ..Call::new(id.scalar(), tool, request.unwrap_or(Request::Unknown)) }
+}
+
+/// The client turns down a call that lacks its arguments, so one that ran had them.
+fn is_stripped(call: &Call) -> bool {
+    let json = if call.arguments == "{}" { "" } else { &call.arguments };
+    stripped::lacks_arguments(&call.tool, json, &Arguments::parse(json))
 }
 
 fn mentions_call(line: &str) -> bool {

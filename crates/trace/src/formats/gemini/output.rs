@@ -24,7 +24,8 @@ pub fn news(call: &str, status: &str, text: &str, is_command: bool) -> Option<(A
         "error" => (Status::Failed(None), text),
         "success" if is_command => of_command(text),
         "success" => (Status::Succeeded, text),
-        _ => return None,
+        "" | "validating" | "scheduled" | "executing" | "awaiting_approval" => return None,
+        _ => (Status::Unstated, text),
     };
     Some((Author::Tool, Body::Result(CallResult::new(call, status, output))))
 }

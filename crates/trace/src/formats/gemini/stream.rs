@@ -1,9 +1,9 @@
 //! The stream, in which the agent's text comes in pieces and commands have no exit code.
 
 use foldhash::HashSet;
-use vouchsafe_core::run::{Author, Body, Gap, Place, Request};
+use vouchsafe_core::run::{Author, Body, Gap, Missing, Place, Request};
 
-use super::{call, mentions_call, output};
+use super::{call, is_stripped, mentions_call, output};
 use crate::formats::{Decoder, each_record};
 use crate::item::{Item, Outbox};
 use crate::json::Fields;
@@ -12,6 +12,7 @@ use crate::json::Fields;
 pub struct Stream {
     speech: Option<(Place, String)>,
     open_commands: HashSet<String>,
+    bare_calls: HashSet<String>,
 }
 
 impl Decoder for Stream {
@@ -44,11 +45,15 @@ impl Stream {
                 if matches!(call.request, Request::Shell { .. }) {
                     self.open_commands.insert(call.id.clone());
                 }
+                self.bare_calls.extend(is_stripped(&call).then(|| call.id.clone()));
                 out.emit(Author::Agent, Body::Call(call));
             }
             "tool_result" => {
                 let id = record.get("tool_id").scalar();
                 let text = record.get("output").or(record.inner("error").get("message")).prose();
+                if self.bare_calls.remove(id) && record.word("status") == "success" {
+                    out.gap(Gap::Stripped(Missing::Arguments));
+                }
                 out.push(Item::Delegated { call: id.into(), child: None });
                 if let Some((author, news)) =
                     output::news(id, record.word("status"), &text, self.open_commands.remove(id))
