@@ -8,8 +8,9 @@ use walkdir::WalkDir;
 
 use crate::project;
 
-/// Each is also the name of the folder that holds its transcripts.
-const FORMATS: [&str; 4] = ["claude-code", "claude-code-stream", "codex-rollout", "codex-exec"];
+/// Each format is also the name of the folder that holds its transcripts.
+const CLIENT_FORMATS: [&str; 4] =
+    ["claude-code", "claude-code-stream", "codex-rollout", "codex-exec"];
 
 pub struct Transcript {
     pub path: PathBuf,
@@ -46,22 +47,32 @@ pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// Those of Claude Code and Codex, which are text with one run a file.
 pub fn transcripts() -> Result<Vec<Transcript>> {
+    let all = all_transcripts()?.into_iter();
+    Ok(all.filter(|it| CLIENT_FORMATS.contains(&it.format)).collect())
+}
+
+pub fn all_transcripts() -> Result<Vec<Transcript>> {
     let root = path("transcripts")?;
+    let files = files_under(&root)?;
+    let belongs_to = |session: &Path, file: &Path| {
+        file.starts_with(session.with_extension("").join("subagents"))
+    };
     let mut transcripts = Vec::new();
-    for format in FORMATS {
-        let files = files_under(&root.join(format))?;
-        let belongs_to = |session: &Path, file: &Path| {
-            file.starts_with(session.with_extension("").join("subagents"))
+    for path in files.iter().filter(|file| !files.iter().any(|other| belongs_to(other, file))) {
+        let name = path.strip_prefix(&root)?.display().to_string();
+        // A file outside the folders only describes them.
+        let Some(format) = name.split_once('/').map(|(folder, _)| folder.to_owned()) else {
+            continue;
         };
-        for path in files.iter().filter(|file| !files.iter().any(|other| belongs_to(other, file))) {
-            transcripts.push(Transcript {
-                path: path.clone(),
-                name: path.strip_prefix(&root)?.display().to_string(),
-                format,
-                companions: files.iter().filter(|file| belongs_to(path, file)).cloned().collect(),
-            });
-        }
+        let companions = files.iter().filter(|file| belongs_to(path, file)).cloned().collect();
+        transcripts.push(Transcript {
+            path: path.clone(),
+            name,
+            format: format.leak(),
+            companions,
+        });
     }
     Ok(transcripts)
 }
@@ -73,9 +84,10 @@ pub fn real_transcripts() -> Result<Vec<Transcript>> {
 }
 
 impl Transcript {
-    /// Whether people's real work wrote it, as opposed to a fixture or a scripted model.
+    /// Whether people's real work with Claude Code or Codex wrote it, and no fixture or script.
     pub fn is_real(&self) -> bool {
-        self.name.contains("/cli__") || self.name.contains("/git-sync__")
+        CLIENT_FORMATS.contains(&self.format)
+            && (self.name.contains("/cli__") || self.name.contains("/git-sync__"))
     }
 }
 

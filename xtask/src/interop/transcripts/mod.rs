@@ -1,9 +1,12 @@
 //! Every transcript is read, counted, read alike in other encodings, sealed and verified.
 
+mod protobuf;
+mod scenarios;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::Tally;
@@ -12,6 +15,12 @@ use crate::process::Run;
 use crate::product::{Product, Report};
 use crate::project;
 use crate::session::{Session, text};
+
+/// A session in which nobody said anything.
+const ONLY_BOOKKEEPING: &str = "gemini-chat/cli__29eb990e.json";
+/// Each verdict with its outcome and exit code, the gravest first.
+const OUTCOMES: [(&str, &str, i32); 3] =
+    [("fail", "failing", 1), ("incomplete", "incomplete", 3), ("pass", "verified", 0)];
 
 type Encode = fn(&str) -> Vec<u8>;
 
@@ -28,12 +37,23 @@ pub fn measure(product: &Product) -> Result<Vec<Tally>> {
     let mut counts = Tally::all("real sessions whose tool calls match a naive count");
     let mut encodings = Tally::all("BOM, CRLF and UTF-16 copies with the same report");
     let mut seals = Tally::all("sealed, then verified with the outcome of the verdict");
-    for transcript in data::transcripts()? {
-        let Transcript { path, name, .. } = &transcript;
+    let mut scenarios = Tally::all("generated scenarios with the expected verdict and rules");
+    let transcripts = data::all_transcripts()?;
+    for transcript in &transcripts {
+        let Transcript { path, name, format, .. } = transcript;
+        if name == ONLY_BOOKKEEPING {
+            let said = product.beside(&product.binary).arg("check").arg(path).finish()?;
+            let is_told = String::from_utf8_lossy(&said.stderr).contains("holds no conversation");
+            formats.expect(is_told, || name.clone());
+            continue;
+        }
         let evidence = product.path("evidence.json");
         let (report, check_code) = product.seal(path, &evidence).json::<Report>()?;
-        let run = report.only_run().with_context(|| name.clone())?;
-        formats.expect_equal(name, run.format.as_str(), transcript.format);
+        let run = report.runs.first().with_context(|| format!("{name} holds no run"))?;
+        formats.expect(report.runs.iter().all(|run| run.format == *format), || name.clone());
+        if name.contains("/generated/") {
+            scenarios.expect_equal(name, scenarios::found(run), scenarios::expected(name)?);
+        }
 
         for file in transcript.companions.iter().filter(|file| is_subagent_transcript(file)) {
             let is_read = run.files.iter().any(|read| read.source == *file);
@@ -44,26 +64,25 @@ pub fn measure(product: &Product) -> Result<Vec<Tally>> {
         }
 
         let original = anonymous_report(product, path)?;
-        for (encoding, encode) in ENCODINGS {
+        for (encoding, encode) in ENCODINGS.into_iter().filter(|_| !name.ends_with(".eval")) {
             let folder = project::temporary_folder()?;
-            let copy = encoded_copy(&transcript, encode, folder.path())?;
+            let copy = encoded_copy(transcript, encode, folder.path())?;
             let is_same = anonymous_report(product, &copy)? == original;
             encodings.expect(is_same, || format!("{name}: {encoding}"));
         }
 
         let (verified, verify_code) = product.verify(&evidence, Some(path)).json::<Value>()?;
-        let (outcome, code) = match run.verdict.as_str() {
-            "pass" => ("verified", 0),
-            "fail" => ("failing", 1),
-            "incomplete" => ("incomplete", 3),
-            other => bail!("{name}: the verdict `{other}` is unknown"),
-        };
+        let (_, outcome, code) = OUTCOMES
+            .into_iter()
+            .find(|(verdict, ..)| report.runs.iter().any(|run| run.verdict == *verdict))
+            .with_context(|| format!("{name}: the verdict is unknown"))?;
         let subject = text(&verified, "/checks/subject/status");
         let found = (text(&verified, "/outcome"), subject, check_code, verify_code);
         seals.expect_equal(name, found, (outcome, "ok", code, code));
         fs::remove_file(evidence)?;
     }
-    Ok(vec![formats, subagents, counts, encodings, seals])
+    let converted = protobuf::measure(product, &transcripts)?;
+    Ok(vec![formats, scenarios, converted, subagents, counts, encodings, seals])
 }
 
 /// The others are metadata and the journals of workflows.
