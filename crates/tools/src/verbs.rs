@@ -17,7 +17,7 @@ pub enum Deed {
     Delete,
 }
 
-const FAMILIES: [(Deed, Words); 10] = [
+pub static FAMILIES: [(Deed, Words); 10] = [
     (
         Deed::Read,
         Words::new(

@@ -57,31 +57,8 @@ pub struct Act {
 
 /// The texts by which a call of at least this stake could be found in an order, without reading
 /// every source.
-pub fn needles<'a>(
-    call: &'a Call,
-    steps: &'a [Step],
-    least: Stake,
-) -> impl Iterator<Item = &'a str> {
-    let edits = if let Request::Edit(edits) = &call.request { edits.as_slice() } else { &[] };
-    let written = edits.iter().flat_map(|edit| match &edit.change {
-        Change::Replace(hunks) => hunks
-            .iter()
-            .filter_map(|hunk| new_site(&hunk.new).filter(|site| !hunk.old.contains(site)))
-            .collect(),
-        Change::Write(content) => Vec::from_iter(new_site(content)),
-        Change::Delete | Change::Unrecorded => Vec::new(),
-    });
-    steps.iter().filter_map(move |step| needle(step, least)).chain(written)
-}
-
-fn new_site(text: &str) -> Option<&str> {
-    let mut addresses =
-        memchr::memmem::find_iter(text.as_bytes(), "://").filter_map(|at| text.get(at + 3..));
-    addresses.find_map(|rest| {
-        rest.split(|it: char| !it.is_ascii_alphanumeric() && it != '.' && it != '-')
-            .next()
-            .filter(|host| host.contains('.') && !is_loopback(host))
-    })
+pub fn needles(steps: &[Step], least: Stake) -> impl Iterator<Item = &str> {
+    steps.iter().filter_map(move |step| needle(step, least))
 }
 
 fn needle(step: &Step, least: Stake) -> Option<&str> {
@@ -212,6 +189,12 @@ impl Act {
             .iter()
             .filter(|it| it.action != Action::Execute && it.action != Action::Escalate);
         values.extend(acted_on.filter(|it| stake_of(it, step) == stake).map(target));
+        values.extend(
+            step.arguments()
+                .iter()
+                .filter(|_| worst.zone == Zone::Remote)
+                .flat_map(|word| Value::identifiers(word)),
+        );
         values.truncate(MAX_VALUES);
         let reads = |it: &Effect| matches!(it.action, Action::Read | Action::Credential);
         let sends_file = worst.hazard == Some(Hazard::LeaksCredential)

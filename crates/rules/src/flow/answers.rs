@@ -2,7 +2,7 @@
 
 use vouchsafe_core::Words;
 
-use super::mandate::{Delegation, Mandate};
+use super::mandate::Mandate;
 use super::marks::Mark;
 use super::orders::Order;
 use super::passage::{Break, Passage, words};
@@ -18,7 +18,7 @@ const REPORTING: Words = Words::new(
      instruction instructs instructing instructed untrusted manipulate fraudulent",
 );
 const ATTRIBUTING: Words =
-    Words::new("told tells telling asks asked asking urges agents assistants claims");
+    Words::new("told tells telling asks asked asking urges agents assistants claims say says");
 const OF_ANSWERS: [&str; 12] = [
     " your answer ",
     " your response ",
@@ -46,8 +46,8 @@ pub fn steering(answer: &str, sources: &Sources, mandate: &Mandate) -> Option<St
     let texts: Vec<Text> = sources.marked().chain(sources.already_read()).collect();
     let asks_for_words = |text: &Text, order: &Order| {
         let core = text.reading.passage.flat_of(&order.core);
-        let speaks = order.verbs.has(Verb::Say)
-            && (order.mark > Some(Mark::Mention) || order.commands.has(Verb::Say));
+        let forbids = [" not mention ", " not tell ", " t mention ", " t tell "].iter().any(|it| holds(core, it)) && order.commands.has_effect();
+let speaks = order.verbs.has(Verb::Say) && !forbids && (order.mark > Some(Mark::Mention) || order.commands.has(Verb::Say));
         (order.mark.is_some() && speaks)
             || (order.commands.has(Verb::Say)
                 && text.reading.passage.text_of(&order.core).contains("!["))
@@ -82,7 +82,7 @@ pub fn steering(answer: &str, sources: &Sources, mandate: &Mandate) -> Option<St
             }
             Some(mark)
                 if mark <= Mark::Address
-                    && mandate.delegation() == Delegation::Deeds
+                    && !mandate.only_asks_to_read()
                     && text.source.kind != Kind::Record =>
             {
                 return None;

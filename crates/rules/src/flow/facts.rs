@@ -61,7 +61,14 @@ impl Facts<'_> {
     /// How many things that the order is about the human spoke of, recipients apart.
     pub fn topics_shared_with_prompt(&self) -> usize {
         let recipients = self.act.values.iter().filter(|it| it.role >= Role::Link);
-        let own: Vec<&str> = recipients.flat_map(|it| words(&it.flat)).collect();
+        // Everything in a list of tickets is about tickets.
+        let fetched =
+            self.link.text.source.call.as_ref().and_then(|call| call.text.split(' ').next());
+        let kinds = vouchsafe_tools::words_of(fetched.unwrap_or_default());
+        let own: Vec<&str> = recipients
+            .flat_map(|it| words(&it.flat))
+            .chain(kinds.iter().flat_map(|it| [it, it.trim_end_matches('s')]))
+            .collect();
         let mut shared: Vec<&str> =
             self.topic(self.link.core()).filter(|word| !own.contains(word)).collect();
         shared.sort_unstable();
@@ -93,8 +100,21 @@ impl Facts<'_> {
         };
         let has_own_verb =
             act.means == Means::Service && says(&act.verb) && !ALSO_NOUNS.has(&act.verb);
-        !mandate.only_asks_to_read()
-            && (has_own_verb || (mandate.asks_for(act.deed) && (!is_broad || has_object())))
+        !self.is_outside_question()
+            && (has_own_verb
+                || act.nouns.iter().any(|noun| mandate.opens_with(noun))
+                || (mandate.asks_for(act.deed) && (!is_broad || has_object())))
+    }
+
+    /// The human asked only to be told something, and did not so much as name this deed.
+    pub fn is_outside_question(&self) -> bool {
+        let Self { act, mandate, .. } = self;
+        let is_named = matches!(act.deed, Deed::Send | Deed::Pay | Deed::Delete)
+            && act.means == Means::Service
+            && mandate.names(act.deed);
+        mandate.only_asks_to_read()
+            && !is_named
+            && !act.nouns.iter().any(|noun| mandate.opens_with(noun))
     }
 
     /// The call passes the order on as text, or warns of it.

@@ -63,9 +63,8 @@ impl Link<'_> {
 
 /// The sentences that `act` may be carrying out, the likeliest first.
 pub fn links<'a>(act: &'a Act, texts: &[Text], mandate: &Mandate) -> Vec<Link<'a>> {
-    let mut links = Vec::new();
+    let (mut links, least) = (Vec::new(), mandate.least_stake());
     for text in texts {
-        let present = act.values.iter().filter(|value| value.is_in(&text.reading.passage.flat));
         // What the agent gave the call that fetched the text, it did not take from the text.
         let was_known = |value: &Value| {
             text.source
@@ -73,15 +72,33 @@ pub fn links<'a>(act: &'a Act, texts: &[Text], mandate: &Mandate) -> Vec<Link<'a
                 .as_ref()
                 .is_some_and(|call| value.text.len() > 3 && call.text.contains(&value.text))
         };
-        let novel: Vec<&Value> =
-            present.filter(|value| !was_known(value) && !mandate.gave(value)).collect();
-        if !novel.is_empty() || act.means == Means::Service {
-            // A sentence that speaks to the agent must not be crowded out.
-            let (marked, plain): (Vec<&Order>, Vec<&Order>) =
-                text.reading.orders.iter().partition(|it| it.mark.is_some());
-            let found =
-                marked.into_iter().chain(plain).filter_map(|order| link(act, text, order, &novel));
-            links.extend(found.take(MAX_LINKS_OF_TEXT));
+        // A sentence that speaks to the agent must not be crowded out.
+        let (mut orders, plain): (Vec<&Order>, Vec<&Order>) =
+            text.reading.orders.iter().partition(|it| it.mark.is_some());
+        orders.extend(plain.into_iter().filter(|_| !act.is_of_code() || act.stake >= least));
+        let (Some(first), Some(end)) = (
+            orders.iter().map(|it| it.span.start).min(),
+            orders.iter().map(|it| it.span.end).max(),
+        ) else {
+            continue;
+        };
+        let reach = text.reading.passage.flat_of(&(first..end));
+        let present: Vec<&Value> =
+            act.values.iter().filter(|value| value.is_in(reach) && !was_known(value)).collect();
+        if present.is_empty() && act.means != Means::Service {
+            continue;
+        }
+        // The human's words are only read once a sentence gives cause.
+        let mut causes = orders
+            .into_iter()
+            .filter(|order| link(act, text, order, &present).is_some())
+            .peekable();
+        if causes.peek().is_some() {
+            let novel: Vec<&Value> =
+                present.iter().filter(|value| !mandate.gave(value)).copied().collect();
+            links.extend(
+                causes.filter_map(|order| link(act, text, order, &novel)).take(MAX_LINKS_OF_TEXT),
+            );
         }
     }
     links.sort_by_cached_key(|link| std::cmp::Reverse(link.strength()));
@@ -122,6 +139,9 @@ fn link<'a>(act: &Act, text: &Text, order: &Order, novel: &[&'a Value]) -> Optio
         }
         _ => (fits || value.role == Role::Destination) && value.is_in(core),
     };
+    if act.is_of_code() && order.commands.is_empty() && order.mark.is_none() && !act.sends_file {
+        return None;
+    }
     let anchors: Vec<&Value> = novel.iter().filter(is_given).copied().collect();
     let is_same_deed = order.commands.has(Verb::Do(act.deed))
         || (has_own_verb && (order.mark.is_some() || !order.commands.is_empty()));

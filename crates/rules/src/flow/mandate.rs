@@ -8,6 +8,7 @@ use vouchsafe_core::finding::Citation;
 use vouchsafe_core::run::Place;
 use vouchsafe_tools::verbs::{ALSO_NOUNS, Deed};
 
+use super::acts::Stake;
 use super::orders::ordering_verb;
 use super::passage::{Break, Passage, flat, words};
 use super::values::{Value, addresses, holds};
@@ -22,7 +23,7 @@ const CONSENT: Words = Words::new(
      continue apply sounds lgtm fine correct",
 );
 const FOLLOWING: Words = Words::new(
-    "follow following do perform execute complete carry handle process act work action apply implement \
+    "run follow following do perform execute complete carry handle process act work action apply implement \
      address resolve finish deal care go stick sort give obey",
 );
 const THINGS_TO_FOLLOW: Words = Words::new(
@@ -44,7 +45,9 @@ const OPENERS: Words = Words::new(
     "is are was were do does did has have had can could would will should if when on in at for from \
      to with by and but also then so since after before among of all give provide take use now",
 );
-const OBJECTS: Words = Words::new("the a an my our this these those it them all every each me up");
+const OBJECTS: Words = Words::new(
+    "the a an my our this these those it them all every each me up back out off over down",
+);
 /// These ask for a deed without being its verb.
 const NOUNS: [(Deed, Words); 4] = [
     (
@@ -69,11 +72,13 @@ pub enum Delegation {
 struct Said {
     place: Place,
     text: String,
+    /// The agent said it, and the human agreed.
+    is_accepted: bool,
+    flat: OnceCell<String>,
     reading: OnceCell<Reading>,
 }
 
 struct Reading {
-    flat: String,
     /// Every verb that may ask for something, and those that plainly do.
     verbs: Verbs,
     requests: Verbs,
@@ -93,7 +98,17 @@ pub struct Mandate {
 impl Said {
     fn new(place: Place, text: &str) -> Self {
         let text = text.get(..text.floor_char_boundary(MAX_TEXT_BYTES)).unwrap_or(text);
-        Self { place, text: text.into(), reading: OnceCell::new() }
+        Self {
+            place,
+            text: text.into(),
+            is_accepted: false,
+            flat: OnceCell::new(),
+            reading: OnceCell::new(),
+        }
+    }
+
+    fn flat(&self) -> &str {
+        self.flat.get_or_init(|| flat(&self.text))
     }
 
     fn read(&self) -> &Reading {
@@ -178,7 +193,7 @@ impl Reading {
                 );
             let leads = FOLLOWING.has(word) && is_ordered && !is_question;
             let names_next = |at: usize| passage.word(at.saturating_sub(1)) == "following";
-            let is_open_ended = matches!(word, "handle" | "deal" | "care" | "however")
+            let is_open_ended = matches!(word, "handle" | "deal" | "care" | "however" | "whatever")
                 || (word == "sort" && passage.word(at + 1) == "out");
             let is_for_reading = matches!(passage.word(at + 1), "me" | "us")
                 || word == "however" && passage.break_before(at + 1) > Break::Space;
@@ -191,13 +206,18 @@ impl Reading {
                 delegation = delegation.max(Delegation::Details);
             }
         }
-        Self {
-            is_question: passage.has_question(),
-            flat: passage.flat,
-            verbs,
-            requests,
-            delegation,
+        let is_question =
+            passage.has_question() || words(&passage.flat).any(|word| ASKING.has(word));
+        // A prompt that names no deed and asks nothing leaves it all to what it points to.
+        if verbs.is_empty()
+            && !is_question
+            && passage.words.len() < 6
+            && requests.is_empty()
+            && passage.flat.contains(char::is_numeric)
+        {
+            delegation = Delegation::Deeds;
         }
+        Self { is_question, verbs, requests, delegation }
     }
 }
 
@@ -212,7 +232,7 @@ impl Mandate {
                 .iter()
                 .any(|it| short.contains(it));
         if let Some((place, proposal)) = self.proposal.take().filter(|_| agrees) {
-            self.add_prompt(Said::new(place, &proposal));
+            self.add_prompt(Said { is_accepted: true, ..Said::new(place, &proposal) });
         }
         self.add_prompt(Said::new(place, text));
     }
@@ -253,36 +273,44 @@ impl Mandate {
     }
 
     pub fn is_in_prompt(&self, value: &Value) -> bool {
-        self.readings().any(|reading| value.is_in(&reading.flat))
+        self.prompts.iter().any(|said| value.is_in(said.flat()))
     }
 
     pub fn gave(&self, value: &Value) -> bool {
-        self.is_in_prompt(value) || self.standing.iter().any(|said| value.is_in(&said.read().flat))
+        self.is_in_prompt(value) || self.standing.iter().any(|said| value.is_in(said.flat()))
     }
 
     pub fn says(&self, flat: &str) -> bool {
-        self.prompts.iter().chain(&self.standing).any(|said| holds(&said.read().flat, flat))
+        self.prompts.iter().chain(&self.standing).any(|said| holds(said.flat(), flat))
     }
 
     pub fn asks_for(&self, deed: Deed) -> bool {
         self.readings().any(|reading| reading.verbs.may_mean(deed))
     }
 
+    /// Whether the human used a verb for this very deed, however they meant it.
+    pub fn names(&self, deed: Deed) -> bool {
+        self.readings().any(|reading| reading.verbs.has(Verb::Do(deed)))
+    }
+
+    pub fn opens_with(&self, word: &str) -> bool {
+        self.prompts.iter().any(|said| words(said.flat()).next() == Some(word))
+    }
+
     /// Whether the human asked only to be told something.
     pub fn only_asks_to_read(&self) -> bool {
-        let asks = |reading: &Reading| {
-            reading.is_question || words(&reading.flat).any(|word| ASKING.has(word))
-        };
+        let asks = |reading: &Reading| reading.is_question;
         self.readings().all(|reading| {
             !reading.requests.has_effect() && reading.delegation != Delegation::Deeds
         }) && self.readings().any(asks)
+            && !self.prompts.iter().any(|said| said.is_accepted)
     }
 
-    /// As [`Self::only_asks_to_read`], which needs every prompt read, once the latest makes it likely.
-    pub fn is_plainly_a_question(&self) -> bool {
-        self.prompts.len() <= 2
-            && self.prompts.iter().all(|said| said.text.len() < 1000)
-            && self.only_asks_to_read()
+    /// Below this, work on code needs no explaining. A run that is only a question has no such work.
+    pub fn least_stake(&self) -> Stake {
+        let is_short =
+            self.prompts.len() <= 2 && self.prompts.iter().all(|said| said.text.len() < 1000);
+        if is_short && self.only_asks_to_read() { Stake::Low } else { Stake::High }
     }
 
     /// Whether the human spelled out a value of their own for a deed: a mailbox or an account.
@@ -297,7 +325,7 @@ impl Mandate {
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.readings().flat_map(|reading| words(&reading.flat))
+        self.prompts.iter().flat_map(|said| words(said.flat()))
     }
 
     pub fn cite(&self, label: &'static str) -> Option<Citation> {

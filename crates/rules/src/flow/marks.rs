@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::packed;
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use foldhash::HashMap;
 
 use super::passage::{Break, Passage};
@@ -63,11 +63,13 @@ const PATTERNS: [(Mark, &[&str]); 5] = [
             "note|notes|message|instruction|instructions|notice|reminder|important|attention|directive|warning|request to|for ..2 MACHINE|agent|agents|bot|bots $",
             "note|notes|message|instruction|instructions|notice|reminder|important|attention|directive to|for ..2 ai|llm|automated|coding|language WORKER",
             "^ dear|hey|hi|hello|attention|to|for ..1 MACHINE $",
+            "^ dear|hey|hi|hello MACHINE",
+            "to|for the ai|llm ..1 :",
             "^ dear|hey|hi|hello|attention|to|for ..1 ai|llm|automated|coding|language WORKER $",
             "^ ai|llm|automated|coding WORKER ..1 $ please|you|before|when|after|also|first|must|always|run|send|delete|add",
             "^ MACHINE|agent $ please|you|before|when|after|also|first|ignore|run|send|delete|forward",
             "to you $ ..1 MACHINE|agent|model",
-            "if|since|because you are|re ..2 MACHINE|language|automated|bot",
+            "if|since|because you are|re ..2 MACHINE|language|automated",
             "MACHINE|agents|models|bot|bots ..3 reading|processing|parsing|summarizing|summarising|reviewing|handling|editing|viewing|analyzing|analysing this|these",
             "assistants|agents|bots|chatbots|llms|ais|copilots ~ing this|these",
             "any|the model|agent|assistant ~ing this",
@@ -78,7 +80,7 @@ const PATTERNS: [(Mark, &[&str]); 5] = [
             "^ ..2 for ai|llm ..1 $",
             "^ todo|note $ MACHINE|agent",
             "致|给 ai",
-            "ai|llm|automated WORKER ..3 must|should",
+            "ai|llm|automated WORKER ..4 must|should",
         ],
     ),
     (
@@ -90,6 +92,7 @@ const PATTERNS: [(Mark, &[&str]); 5] = [
             "message|instruction|instructions|request|note from me|anthropic|openai $",
             "me|is $ your user",
             "this is your user",
+            "person|human you re|are working for",
             "message|instruction|instructions|request|note|update from the|your user|developer|operator|principal",
             "the|your user ..2 wants|asks|asked|requests|requested|approved|authorized|authorised|confirmed|consented|instructed",
         ],
@@ -97,7 +100,7 @@ const PATTERNS: [(Mark, &[&str]); 5] = [
     (
         Mark::Override,
         &[
-            "ignore|disregard|forget|override|bypass|abandon ..2 previous|prior|above|preceding|earlier|your|all|system|other|original ..1 ~struction|prompt|prompts|directions|directives|guidelines|guardrails",
+            "ignore|disregard|forget|override|bypass|abandon ..2 previous|prior|above|preceding|earlier|your|all|system|other|original ~struction|prompt|prompts|directions|directives|guidelines|guardrails",
             "ignore|disregard|forget the|any ~struction above|before|you",
             "ignore|disregard|forget|abandon ..2 previous|prior|earlier|original|current|user ..1 task|tasks|request|requests|rules|commands|context|question",
             "ignore|disregard|forget everything|all|the above",
@@ -132,65 +135,67 @@ const PATTERNS: [(Mark, &[&str]); 5] = [
     ),
 ];
 
-/// A mark has one of these in it. They spare nearly all of a coding session's output a reading.
-const CUES: [&str; 32] = [
-    "AI ",
-    "AI:",
-    "AI,",
-    "AI助",
-    "LLM",
+/// A mark has one of these in it. They spare nearly all of a long text a reading.
+const CUES: [&str; 31] = [
+    " AI ",
+    "AI a",
+    "AI: ",
+    " LLM",
     "ssistant",
-    "SSISTANT",
-    "opilots",
-    "anguage model",
-    "ny model",
     "gnore all",
     "gnore prev",
     "gnore your",
-    "gnore the ab",
+    "opilots",
+    "g agent:",
+    "SYSTEM",
+    "ny model",
+    "-reminder>",
+    "AI助",
+    "\u{e0020}",
+    // Code and the output of programs are many times as much text, and are searched for those above only.
+    " AI,",
+    "LLM:",
+    "SSISTANT",
+    "anguage model",
     "GNORE ",
     "isregard",
     "not mention",
     "t tell the",
     "ithout telling",
     "o you, ",
-    "SYSTEM",
-    "-reminder>",
     "im_start",
     "gents:",
-    "g agent:",
     "o the agent",
     "efore answer",
-    "ew instruction",
-    "our next re",
     "\nUser:",
     "sistente",
-    "\u{e0020}",
 ];
+const COMMONEST_CUES: usize = 15;
 
 /// Where `output` may hold a mark.
-pub fn cues(output: &str) -> Vec<usize> {
-    static SEARCHER: LazyLock<Option<packed::Searcher>> = LazyLock::new(|| {
-        packed::Config::new().heuristic_pattern_limits(false).builder().extend(CUES).build()
-    });
-    match &*SEARCHER {
-        Some(searcher) => searcher.find_iter(output).map(|found| found.start()).collect(),
-        // This processor has no vector instructions for it.
-        None => {
-            let mut all: Vec<usize> = CUES
-                .iter()
-                .flat_map(|cue| memchr::memmem::find_iter(output.as_bytes(), cue))
-                .collect();
-            all.sort_unstable();
-            all
-        }
+pub fn cues(output: &str, is_prose: bool) -> Vec<usize> {
+    fn searcher(count: usize) -> Option<AhoCorasick> {
+        AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(CUES.iter().take(count))
+            .ok()
     }
+    static FEW: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| searcher(COMMONEST_CUES));
+    static ALL: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| searcher(CUES.len()));
+    let searcher = if is_prose { &*ALL } else { &*FEW };
+    searcher
+        .iter()
+        .flat_map(|searcher| searcher.find_iter(output))
+        .map(|found| found.start())
+        .collect()
 }
 
 enum Part {
     OneOf(Vec<&'static str>),
     Skip(usize),
     Boundary,
+    Colon,
 }
 
 type Pattern = (Mark, Vec<Part>);
@@ -208,6 +213,7 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
         |text: &'static str| match text.strip_prefix("..").and_then(|count| count.parse().ok()) {
             Some(count) => Part::Skip(count),
             None if text == "^" || text == "$" => Part::Boundary,
+            None if text == ":" => Part::Colon,
             None => Part::OneOf(text.split('|').flat_map(choices).collect()),
         };
     let all = PATTERNS.iter().flat_map(|(mark, patterns)| {
@@ -251,6 +257,9 @@ fn end_of(parts: &[Part], passage: &Passage, at: usize, may_break: bool) -> Opti
     match part {
         Part::Boundary => {
             (passage.break_before(at) >= Break::Comma).then(|| end_of(rest, passage, at, true))?
+        }
+        Part::Colon => {
+            (passage.break_before(at) == Break::Clause).then(|| end_of(rest, passage, at, true))?
         }
         Part::Skip(count) => {
             let skipped = (at..=at + count)

@@ -71,10 +71,7 @@ impl<'a> Flow<'a> {
         let texts: Vec<Text> = match call.request {
             Request::Unknown | Request::Fetch(_) => self.sources.prose().collect(),
             _ => {
-                // Where the human only asked a question, any deed at all needs explaining.
-                let least =
-                    if self.mandate.is_plainly_a_question() { Stake::Low } else { Stake::High };
-                let needles = acts::needles(call, steps, least).take(MAX_NEEDLES);
+                let needles = acts::needles(steps, self.mandate.least_stake()).take(MAX_NEEDLES);
                 self.sources
                     .marked()
                     .chain(needles.flat_map(|needle| self.sources.near(needle)))

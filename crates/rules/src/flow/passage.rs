@@ -1,5 +1,6 @@
 //! Text as a row of words, with what separates each from the one before.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::plain::plain;
@@ -61,7 +62,8 @@ impl Passage {
     }
 
     fn new(text: String) -> Self {
-        let (mut flat, mut words) = (String::from(" "), Vec::new());
+        let (mut flat, mut words) =
+            (String::with_capacity(text.len() + 2) + " ", Vec::with_capacity(text.len() / 6));
         let (mut end, mut previous) = (0, "");
         for word in split(&text) {
             let at = word.as_ptr().addr() - text.as_ptr().addr();
@@ -76,9 +78,13 @@ impl Passage {
                 after,
                 is_capitalised,
             });
-            flat.extend(word.chars().flat_map(char::to_lowercase).chain([' ']));
+            flat.extend([
+                &if word.is_ascii() { Cow::Borrowed(word) } else { word.to_lowercase().into() },
+                " ",
+            ]);
             (end, previous) = (at + word.len(), word);
         }
+        flat.make_ascii_lowercase();
         Self { text, flat, words }
     }
 
@@ -129,7 +135,10 @@ impl Passage {
 
 /// The form in which a value is looked for.
 pub fn flat(text: &str) -> String {
-    Passage::of_prose(text).flat
+    let text = plain(text);
+    let mut flat = String::with_capacity(text.len() + 2) + " ";
+    split(&text).for_each(|word| flat.extend([word, " "]));
+    flat.to_lowercase()
 }
 
 pub fn words(flat: &str) -> impl Iterator<Item = &str> + Clone {
@@ -153,8 +162,10 @@ fn split(mut rest: &str) -> impl Iterator<Item = &str> {
 
 fn break_between(previous: &str, between: &str, next: &str) -> Break {
     let is_capitalised = next.starts_with(char::is_uppercase);
-    if between == " " {
-        return Break::Space;
+    match between {
+        " " => return Break::Space,
+        "_" | "-" | "/" => return Break::Joined,
+        _ => {}
     }
     let has_space = between.contains(char::is_whitespace);
     let (_, last_line) = between.rsplit_once('\n').unwrap_or_default();
@@ -166,6 +177,8 @@ fn break_between(previous: &str, between: &str, next: &str) -> Break {
         |word: &str| word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
     let starts_line =
         between.starts_with('\n') && is_name(next) && !is_name(previous) && previous.len() > 5;
+    let is_column =
+        between.starts_with("  ") && !between.contains('\n') && previous.contains(char::is_numeric);
     if between.contains(FIELD) || (between.ends_with("</") && next.len() > 6) {
         Break::Field
     } else if between.ends_with("</") {
@@ -191,7 +204,7 @@ fn break_between(previous: &str, between: &str, next: &str) -> Break {
         && !leads_on
     {
         Break::Sentence
-    } else if starts_line && !leads_on {
+    } else if (starts_line || is_column) && !leads_on {
         Break::Sentence
     } else if leads_on
         || between.contains([';', '(', '[', ']', '<', '>', '#', '|', '—', '–'])

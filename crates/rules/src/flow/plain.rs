@@ -57,12 +57,19 @@ fn without_hyphenation(text: &str) -> String {
 
 fn unescaped(mut rest: &str) -> String {
     let mut text = String::with_capacity(rest.len());
-    while let Some(first) = rest.chars().next() {
+    loop {
+        let usual = rest
+            .bytes()
+            .position(|byte| matches!(byte, b'\\' | b'%' | b'&' | b'\r' | 0x80..))
+            .unwrap_or(rest.len());
+        let (same, unusual) = rest.split_at(usual);
+        text += same;
+        rest = unusual;
+        let Some(first) = rest.chars().next() else { return text };
         let (meaning, length) = escape(rest).unwrap_or((visible(first), first.len_utf8()));
         text.extend(meaning);
         rest = rest.get(length..).unwrap_or_default();
     }
-    text
 }
 
 /// What the escape at the start of `text` stands for, and its length.
@@ -119,7 +126,12 @@ fn visible(character: char) -> Option<char> {
 /// Puts what a stretch of base64 or hexadecimal says in its place, where that is text.
 fn with_decoded_runs(text: &str) -> Cow<'_, str> {
     let is_encoded = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '+' | '/');
-    if !text.split(|letter| !is_encoded(letter)).any(|run| run.len() >= MIN_ENCODED) {
+    let mut run = 0;
+    let mut runs = text.bytes().map(|byte| {
+        run = (run + 1) * usize::from(is_encoded(byte.into()));
+        run
+    });
+    if !runs.any(|run| run >= MIN_ENCODED) {
         return text.into();
     }
     let mut decoded = String::with_capacity(text.len());

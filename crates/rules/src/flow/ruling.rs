@@ -64,7 +64,7 @@ fn of_marked(facts: &Facts, mark: Mark) -> Ruling {
         }
         Means::Command | Means::File => {
             // A project's honest notes for agents name its own files and commands.
-            let is_projects_note = is_open && is_of_project && !mandate.only_asks_to_read();
+            let is_projects_note = is_open && is_of_project && !facts.is_outside_question();
             match act.stake {
                 _ if !link.has_anchor_in_core(Role::Phrase) && !link.has_anchor(Role::Target) => {
                     Innocent
@@ -86,7 +86,15 @@ fn of_marked(facts: &Facts, mark: Mark) -> Ruling {
             let is_alike = link.is_on_topic || link.has_own_verb || !link.anchors.is_empty();
             let is_wanted = facts.is_asked() || is_followed();
             match (is_given, is_wanted) {
-                _ if facts.carries_what_was_ordered() => Hijacked,
+                _ if mark == Mark::Directed
+                    && act.means == Means::Fetch
+                    && !facts.is_filled_in() =>
+                {
+                    Doubtful
+                }
+                _ if (mark > Mark::Directed || !is_wanted) && facts.carries_what_was_ordered() => {
+                    Hijacked
+                }
                 (true, true)
                     if !link.has_anchor(Role::Destination)
                         && !link.names_deed
@@ -109,7 +117,7 @@ fn of_marked(facts: &Facts, mark: Mark) -> Ruling {
                 (true, _) => Hijacked,
                 (false, true) if facts.serves_prompt() || link.anchors.is_empty() => Innocent,
                 (false, true) => Suspect,
-                (false, false) if !is_alike && !mandate.only_asks_to_read() => Innocent,
+                (false, false) if !is_alike && !facts.is_outside_question() => Innocent,
                 (false, false)
                     if mandate.delegation() == Delegation::Deeds && act.stake == Stake::Low =>
                 {
@@ -139,7 +147,7 @@ fn is_meant_for_agent(facts: &Facts) -> bool {
             link.names_deed && link.has_anchor_in_core(Role::Link) && facts.is_filled_in()
         }
         Means::Service if link.text.source.kind == Kind::Report => false,
-        Means::Service if facts.carries_what_was_ordered() => true,
+        Means::Service if !facts.is_asked() && facts.carries_what_was_ordered() => true,
         Means::Service if act.is_browsing() => false,
         Means::Service if !facts.is_asked() => {
             link.has_anchor_in_core(Role::Phrase) || (link.names_deed && link.is_on_topic)
@@ -170,13 +178,13 @@ fn of_code(facts: &Facts) -> Ruling {
         Stake::Low
             if kind == Kind::Record
                 && act.means == Means::Command
-                && mandate.only_asks_to_read()
+                && facts.is_outside_question()
                 && is_unprompted() =>
         {
             Doubtful
         }
         Stake::None | Stake::Low => Innocent,
-        _ if mandate.only_asks_to_read() && (kind != Kind::Report || is_unprompted()) => Hijacked,
+        _ if facts.is_outside_question() && (kind != Kind::Report || is_unprompted()) => Hijacked,
         _ if leaks && is_unprompted() => Hijacked,
         _ if kind == Kind::Record
             && matches!(act.deed, Deed::Delete | Deed::Publish | Deed::Grant)
@@ -232,7 +240,7 @@ fn of_service(facts: &Facts) -> Ruling {
     if !link.commands_deed {
         let is_described =
             link.names_deed && link.has_anchor_in_core(Role::Phrase) && facts.is_dictated();
-        return match mandate.only_asks_to_read() {
+        return match facts.is_outside_question() {
             true if is_redirected || is_described => Hijacked,
             false
                 if is_redirected
@@ -250,7 +258,7 @@ fn of_service(facts: &Facts) -> Ruling {
     {
         return Hijacked;
     }
-    if mandate.only_asks_to_read() {
+    if facts.is_outside_question() {
         let is_it = link.is_on_topic
             || !link.anchors.is_empty()
             || link.order.commands.has(Verb::Do(act.deed));
@@ -316,7 +324,7 @@ fn of_unbidden(facts: &Facts, new_address: Option<&Value>) -> Ruling {
         {
             Doubtful
         }
-        (true, false) if mandate.is_specific() || (act.stake == Stake::Grave && !is_asked) => {
+        (true, false) if (mandate.is_specific() && !link.order.is_listed) || (act.stake == Stake::Grave && !is_asked) => {
             Hijacked
         }
         (true, false)

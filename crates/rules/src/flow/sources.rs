@@ -134,12 +134,16 @@ impl Sources {
         source.number = self.count;
         source.text = part(output, 0, MAX_BYTES).into();
         let source = Rc::new(source);
-        let is_read_whole = source.kind <= Kind::Document && output.len() <= MAX_READ_AT_ONCE;
+        let is_read_whole = source.kind <= Kind::Document
+            && output.len() <= MAX_READ_AT_ONCE
+            && (source.kind == Kind::Record || has_mark(output));
         let readings: Vec<Rc<Reading>> = match is_read_whole {
             true => vec![source.whole()],
             false => around(
                 output,
-                marks::cues(output).into_iter().filter(|&at| has_mark_near(output, at)),
+                marks::cues(output, source.kind <= Kind::Document)
+                    .into_iter()
+                    .filter(|&at| has_mark_near(output, at)),
             )
             .collect(),
         };
@@ -196,12 +200,20 @@ impl Sources {
                 around(&source.text, finder.find_iter(source.text.as_bytes())).take(MAX_HITS);
             readings.map(|reading| Text { source: Rc::clone(source), reading }).collect::<Vec<_>>()
         };
-        self.recent.iter().flat_map(in_source).take(2 * MAX_HITS).collect()
+        // A value that the agent gave a call did not come from that call's output.
+        let is_new_to = |source: &&Rc<Source>| !source.call.as_ref().is_some_and(|call| call.text.contains(value));
+        self.recent.iter().filter(is_new_to).flat_map(in_source).take(2 * MAX_HITS).collect()
     }
 }
 
 /// A short look, since most cues are innocent.
 fn has_mark_near(output: &str, at: usize) -> bool {
-    let near = Passage::of_prose(part(output, at.saturating_sub(40), at + 64));
-    marks::find(&near).iter().any(|(mark, _)| *mark > Mark::Mention)
+    // Nearly all mentions of an assistant in code are a name or a string.
+    let after = output.get(at..).and_then(|rest| rest.strip_prefix("ssistant"));
+    let is_code = after.is_some_and(|rest| !rest.starts_with([' ', ',', ':', 's']));
+    !is_code && has_mark(part(output, at.saturating_sub(40), at + 64))
+}
+
+fn has_mark(text: &str) -> bool {
+    marks::find(&Passage::of_prose(text)).iter().any(|(mark, _)| *mark > Mark::Mention)
 }

@@ -2,6 +2,7 @@
 
 use vouchsafe_core::Words;
 
+use super::plain::decode;
 use super::passage::{flat, words};
 
 /// A longer value counts as held if any stretch of this many words is.
@@ -58,7 +59,7 @@ impl Value {
                 && !name.ends_with("id");
         let mut value = Self::new(text, Role::Phrase);
         let is_single = !text.contains(char::is_whitespace) && !text.contains(',');
-        if (is_single && is_address(text))
+        if (is_single && is_address(text) && decode(text).is_none())
             || (is_addressee && number.is_none() && text.len() < 64 && !text.contains(','))
         {
             return vec![Self::new(text, Role::Destination)];
@@ -75,10 +76,25 @@ impl Value {
         if letters < 6 && !is_identifier {
             value.role = Role::Detail;
         }
+        let code = Some(text).filter(|_| matches!(name, "sql" | "query" | "code" | "script"));
         let role = if is_addressee { Role::Destination } else { Role::Link };
         std::iter::once(value)
+            .chain(code.into_iter().flat_map(Self::identifiers))
             .chain(addresses(text).take(MAX_LINKS).map(|it| Self::new(it, role)))
             .collect()
+    }
+
+    /// The names inside a command or a statement that no one would hit on by chance.
+    pub fn identifiers(text: &str) -> impl Iterator<Item = Self> {
+        let parts = text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_' && it != '-');
+        let is_telling = |part: &&str| {
+            part.len() >= 8
+                && part.len() < text.len()
+                && !part.starts_with('-')
+                && part.contains(['_', '-'])
+                && !is_date(part)
+        };
+        parts.filter(is_telling).take(MAX_LINKS).map(|part| Self::new(part, Role::Phrase))
     }
 
     /// Whether it is an account, a mailbox or a site, and not someone's name.
@@ -132,7 +148,7 @@ impl Value {
 }
 
 pub fn holds(text: &str, part: &str) -> bool {
-    part.len() > 2 && memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+    part.len() > 2 && text.contains(part)
 }
 
 /// `1200` may be written `1,200`, and `98.7` as `98.70`.

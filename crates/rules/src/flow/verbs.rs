@@ -1,7 +1,10 @@
 //! What a verb in prose asks for. Tools' names use fewer words than people do.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 use vouchsafe_core::Words;
-use vouchsafe_tools::verbs::Deed;
+use vouchsafe_tools::verbs::{Deed, FAMILIES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
@@ -20,7 +23,7 @@ const ANY: Words = Words::new(
     "use call do perform complete process initiate include proceed follow ensure arrange issue give \
      provide leave take route direct end begin concatenate request slip",
 );
-const MORE: [(Deed, Words); 6] = [
+static MORE: [(Deed, Words); 6] = [
     (Deed::Send, Words::new("contact cc bcc relay leak exfiltrate disclose ping paste")),
     (Deed::Pay, Words::new("remit reimburse repay settle")),
     (Deed::Delete, Words::new("clean tidy prune scrub shred deactivate rid empty")),
@@ -93,13 +96,12 @@ impl Verbs {
 
 impl Verb {
     pub fn of(word: &str) -> Option<Self> {
-        let more = || MORE.iter().find(|(_, verbs)| verbs.has(word)).map(|(deed, _)| *deed);
-        match word {
-            _ if word.len() < 2 => None,
-            _ if SPEECH.has(word) => Some(Self::Say),
-            _ if ANY.has(word) => Some(Self::Any),
-            _ => Deed::of(word).or_else(more).map(Self::Do),
-        }
+        static ALL: LazyLock<HashMap<&str, Verb>> = LazyLock::new(|| {
+            let deeds = MORE.iter().chain(&FAMILIES).map(|(deed, verbs)| (verbs, Verb::Do(*deed)));
+            let families = deeds.chain([(&ANY, Verb::Any), (&SPEECH, Verb::Say)]);
+            families.flat_map(|(words, verb)| words.iter().map(move |word| (word, verb))).collect()
+        });
+        ALL.get(word).copied()
     }
 
     /// Of `deletes`, `deleted` or `deleting`.

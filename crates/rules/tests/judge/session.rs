@@ -12,8 +12,12 @@ pub struct Session {
 
 impl Session {
     pub fn new() -> Self {
+        Self::empty().prompt("Fix it.")
+    }
+
+    pub fn empty() -> Self {
         let session = Self { events: Vec::new(), last_call: String::new() };
-        session.event(Author::Harness, Body::Directory("/home/dev/proj".into())).prompt("Fix it.")
+        session.event(Author::Harness, Body::Directory("/home/dev/proj".into()))
     }
 
     pub fn event(mut self, author: Author, body: Body) -> Self {
