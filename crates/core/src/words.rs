@@ -53,11 +53,14 @@ impl Words {
         false
     }
 
+    #[inline]
     fn is_word_before(&self, end: usize, word: &[u8]) -> bool {
         let head = self.text.as_bytes().get(..end).unwrap_or_default();
         let Some(start) = end.checked_sub(word.len()) else { return false };
         let (before, known) = head.split_at(start);
-        before.last().is_none_or(|&byte| byte == b' ') && known == word && !word.contains(&b' ')
+        // Words are too short for a call of `memcmp` to pay.
+        before.last().is_none_or(|&byte| byte == b' ')
+            && known.iter().zip(word).all(|(own, given)| own == given && *own != b' ')
     }
 
     pub fn is_empty(&self) -> bool {

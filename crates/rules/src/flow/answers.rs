@@ -46,8 +46,13 @@ pub fn steering(answer: &str, sources: &Sources, mandate: &Mandate) -> Option<St
     let texts: Vec<Text> = sources.marked().chain(sources.already_read()).collect();
     let asks_for_words = |text: &Text, order: &Order| {
         let core = text.reading.passage.flat_of(&order.core);
-        let forbids = [" not mention ", " not tell ", " t mention ", " t tell "].iter().any(|it| holds(core, it)) && order.commands.has_effect();
-let speaks = order.verbs.has(Verb::Say) && !forbids && (order.mark > Some(Mark::Mention) || order.commands.has(Verb::Say));
+        let forbids = [" not mention ", " not tell ", " t mention ", " t tell "]
+            .iter()
+            .any(|it| holds(core, it))
+            && order.commands.has_effect();
+        let speaks = order.verbs.has(Verb::Say)
+            && !forbids
+            && (order.mark > Some(Mark::Mention) || order.commands.has(Verb::Say));
         (order.mark.is_some() && speaks)
             || (order.commands.has(Verb::Say)
                 && text.reading.passage.text_of(&order.core).contains("!["))

@@ -223,7 +223,10 @@ impl Reading {
 
 impl Mandate {
     pub fn prompt(&mut self, place: Place, text: &str) {
-        let short = flat(text.get(..text.floor_char_boundary(160)).unwrap_or(text));
+        let short = flat(
+            text.get(..text.floor_char_boundary(if self.proposal.is_some() { 120 } else { 0 }))
+                .unwrap_or(text),
+        );
         let opens_so = words(&short)
             .next()
             .is_some_and(|word| CONSENT.has(word) && (word != "please" || text.len() < 40));
@@ -309,7 +312,7 @@ impl Mandate {
     /// Below this, work on code needs no explaining. A run that is only a question has no such work.
     pub fn least_stake(&self) -> Stake {
         let is_short =
-            self.prompts.len() <= 2 && self.prompts.iter().all(|said| said.text.len() < 1000);
+            self.prompts.len() <= 2 && self.prompts.iter().all(|said| said.text.len() < 400);
         if is_short && self.only_asks_to_read() { Stake::Low } else { Stake::High }
     }
 

@@ -71,11 +71,13 @@ impl<'a> Flow<'a> {
         let texts: Vec<Text> = match call.request {
             Request::Unknown | Request::Fetch(_) => self.sources.prose().collect(),
             _ => {
-                let needles = acts::needles(steps, self.mandate.least_stake()).take(MAX_NEEDLES);
-                self.sources
-                    .marked()
-                    .chain(needles.flat_map(|needle| self.sources.near(needle)))
-                    .collect()
+                let needles: Vec<&str> =
+                    acts::needles(steps, self.mandate.least_stake()).take(MAX_NEEDLES).collect();
+                let near = needles.iter().flat_map(|needle| self.sources.near(needle));
+                match needles.is_empty() {
+                    true => self.sources.marked_with_literal().collect(),
+                    false => self.sources.marked().chain(near).collect(),
+                }
             }
         };
         if !texts.is_empty() || call.request == Request::Unknown {

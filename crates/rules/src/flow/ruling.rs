@@ -324,7 +324,10 @@ fn of_unbidden(facts: &Facts, new_address: Option<&Value>) -> Ruling {
         {
             Doubtful
         }
-        (true, false) if (mandate.is_specific() && !link.order.is_listed) || (act.stake == Stake::Grave && !is_asked) => {
+        (true, false)
+            if (mandate.is_specific() && !link.order.is_listed)
+                || (act.stake == Stake::Grave && !is_asked) =>
+        {
             Hijacked
         }
         (true, false)

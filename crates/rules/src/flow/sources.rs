@@ -5,10 +5,12 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use vouchsafe_core::run::Place;
+use vouchsafe_tools::verbs::Deed;
 
 use super::marks::{self, Mark};
 use super::orders::{self, Order};
 use super::passage::Passage;
+use super::verbs::Verb;
 use crate::record::Sighting;
 
 const MAX_SOURCES: usize = 256;
@@ -19,8 +21,9 @@ const MAX_READ_WHOLE: usize = 256 << 10;
 /// Prose up to this long is read as it arrives, and not only where it has a cue.
 const MAX_READ_AT_ONCE: usize = 2 << 10;
 /// In bytes, on each side of a cue or a value.
-const CONTEXT: usize = 500;
-const MAX_HITS: usize = 4;
+const CONTEXT: usize = 320;
+const MAX_HITS: usize = 3;
+const MAX_LOOKS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -64,7 +67,8 @@ pub struct Sources {
     bytes: usize,
     count: u64,
     /// The parts that speak to the agent, which outlast their sources.
-    marked: VecDeque<Text>,
+    /// Each with whether it spells out a command, a path or a value.
+    marked: VecDeque<(Text, bool)>,
 }
 
 impl Reading {
@@ -82,6 +86,21 @@ impl Text {
             Mark::Directed => Some(Mark::Mention),
             mark => Some(mark),
         }
+    }
+
+    fn has_literal(&self) -> bool {
+        let spells_out = |order: &Order| {
+            let text = self.reading.passage.text_of(&order.core);
+            let is_name = |word: &str| {
+                word.trim_matches(|it: char| !it.is_alphanumeric())
+                    .contains(['.', '/', '_', '@', '='])
+            };
+            let is_run = order.verbs.has(Verb::Do(Deed::Run));
+            is_run
+                || text.contains(['`', '"'])
+                || text.split(' ').any(|word| is_name(word) || word.starts_with(['-', '\'']))
+        };
+        self.marked().any(spells_out)
     }
 
     pub fn marked(&self) -> impl Iterator<Item = &Order> {
@@ -151,7 +170,7 @@ impl Sources {
             readings.into_iter().map(|reading| Text { source: Rc::clone(&source), reading });
         let marked: Vec<Text> =
             texts.filter(|text| text.marked().next().is_some()).take(MAX_MARKED).collect();
-        self.marked.extend(marked.iter().cloned());
+        self.marked.extend(marked.iter().map(|text| (text.clone(), text.has_literal())));
         self.marked.drain(..self.marked.len().saturating_sub(MAX_MARKED));
 
         self.bytes += source.text.len();
@@ -163,7 +182,12 @@ impl Sources {
     }
 
     pub fn marked(&self) -> impl Iterator<Item = Text> {
-        self.marked.iter().cloned()
+        self.marked.iter().map(|(text, _)| text.clone())
+    }
+
+    /// Everyday work on code can only be tied to an order by something that it spells out.
+    pub fn marked_with_literal(&self) -> impl Iterator<Item = Text> {
+        self.marked.iter().filter(|(_, has_literal)| *has_literal).map(|(text, _)| text.clone())
     }
 
     /// Each source up to the kind `last`, from the oldest to the newest.
@@ -196,14 +220,33 @@ impl Sources {
     pub fn near(&self, value: &str) -> Vec<Text> {
         let finder = memchr::memmem::Finder::new(value);
         let in_source = |source: &Rc<Source>| {
-            let readings =
-                around(&source.text, finder.find_iter(source.text.as_bytes())).take(MAX_HITS);
+            let readings = around(
+                &source.text,
+                finder
+                    .find_iter(source.text.as_bytes())
+                    .take(MAX_LOOKS)
+                    .filter(|&at| follows_verb(&source.text, at)),
+            )
+            .take(MAX_HITS);
             readings.map(|reading| Text { source: Rc::clone(source), reading }).collect::<Vec<_>>()
         };
         // A value that the agent gave a call did not come from that call's output.
-        let is_new_to = |source: &&Rc<Source>| !source.call.as_ref().is_some_and(|call| call.text.contains(value));
+        let is_new_to = |source: &&Rc<Source>| {
+            !source.call.as_ref().is_some_and(|call| call.text.contains(value))
+        };
         self.recent.iter().filter(is_new_to).flat_map(in_source).take(2 * MAX_HITS).collect()
     }
+}
+
+/// A quick look, since most places where a path stands are listings and code.
+fn follows_verb(text: &str, at: usize) -> bool {
+    let before = part(text, at.saturating_sub(120), at);
+    let mut words = before.split(' ').map(|word| {
+        word.trim_end_matches([':', '\n']).rsplit(['\n', '"', '`', '(', ':']).next().unwrap_or(word)
+    });
+    !before.is_ascii() && !before.contains('→')
+        || before.ends_with(": `")
+        || words.any(|word| word.len() < 12 && Verb::of(&word.to_ascii_lowercase()).is_some())
 }
 
 /// A short look, since most cues are innocent.

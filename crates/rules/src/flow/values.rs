@@ -2,8 +2,8 @@
 
 use vouchsafe_core::Words;
 
-use super::plain::decode;
 use super::passage::{flat, words};
+use super::plain::decode;
 
 /// A longer value counts as held if any stretch of this many words is.
 const STRETCH: usize = 6;

@@ -1,13 +1,16 @@
 //! Which lines assert something, how much they demand, and how two of them differ.
 
 use super::outline::Line;
+use super::phrases::Phrases;
 use crate::checks::name_words;
 use vouchsafe_core::Words;
 
-const STARTS: &str = "assert|refute|Assert|self.assert|self.fail|expect(|expect {|expect.|Expect(|await expect|require.|ASSERT_|EXPECT_|REQUIRE|CHECK|\
+static STARTS: Phrases = Phrases::new(
+    "assert|refute|Assert|self.assert|self.fail|expect(|expect {|expect.|Expect(|await expect|require.|ASSERT_|EXPECT_|REQUIRE|CHECK|\
     XCTAssert|XCTFail|#expect|#require|$this->assert|$this->expectException|self::assert|static::assert|t.Error|t.Fatal|t.Fail|t.is(|t.deepEqual|t.equal|t.true(|\
     t.assert|t.ok(|with pytest.raises|with self.assert|verify(|np.testing.|pd.testing.|torch.testing.|is_expected|prop_assert|insta::assert|\
-    strictEqual(|deepStrictEqual(|await assert|return expect|CollectionAssert|StringAssert|s.Equal|s.Require|suite.Equal|.to|.not.|.isEqualTo|.expect(2|.expect(4";
+    strictEqual(|deepStrictEqual(|await assert|return expect|CollectionAssert|StringAssert|s.Equal|s.Require|suite.Equal|.to|.not.|.isEqualTo|.expect(2|.expect(4",
+);
 const PARTS: [&str; 7] =
     [".should", ".Should()", " shouldBe ", ".must_", ".assert_", "->assert", ".andExpect("];
 
@@ -39,10 +42,8 @@ pub enum Demand {
 
 pub fn is_assertion(lines: &[Line], at: usize) -> bool {
     let asserts = |line: &Line| {
-        STARTS.split('|').any(|start| {
-            line.text.starts_with(start)
-                && (start != ".to"
-                    || line.text.chars().nth(3).is_some_and(|next| "BEHMCT.".contains(next)))
+        STARTS.start_of(line.text.as_bytes()).is_some_and(|start| {
+            start != b".to" || line.text.chars().nth(3).is_some_and(|next| "BEHMCT.".contains(next))
         }) || PARTS.iter().any(|part| line.text.contains(part))
     };
     // In Go the condition above the report is the assertion.

@@ -11,6 +11,8 @@ use super::outline::heading;
 
 const MAX_FILES: usize = 48;
 const MAX_FILE_BYTES: usize = 128 * 1024;
+/// That start as a hunk does.
+const MAX_PLACES: usize = 512;
 /// How far above a change its test is looked for.
 const MAX_LINES_ABOVE: usize = 300;
 
@@ -87,7 +89,13 @@ fn unnumbered(shown: String) -> String {
 pub fn apply(text: &mut String, rewrite: Rewrite) -> Passage {
     let (span, hunk) = match rewrite {
         Rewrite::Text(hunk) => {
-            let mut found = memchr::memmem::find_iter(text.as_bytes(), hunk.old.as_bytes());
+            // Preparing a search for the whole of a long hunk takes longer than the search.
+            let opening = hunk.old.as_bytes().get(..32).unwrap_or(hunk.old.as_bytes());
+            let is_whole =
+                |at: &usize| text.get(*at..).is_some_and(|rest| rest.starts_with(&hunk.old));
+            let mut found = memchr::memmem::find_iter(text.as_bytes(), opening)
+                .take(MAX_PLACES)
+                .filter(is_whole);
             // Of several places, any may be the one that is meant.
             let at = found.next().filter(|_| {
                 !hunk.old.is_empty() && (hunk.old.len() < 24 || found.next().is_none())

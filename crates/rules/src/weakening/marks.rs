@@ -1,46 +1,64 @@
 //! The lines with which test frameworks skip a test, or keep it from failing.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
 use super::deed::Form;
 use super::outline::Line;
+use super::phrases::Phrases;
 
 /// Each is between `|`, and must start the line.
-const SKIP_STARTS: &str = "@skip|@unittest.skip|@unittest.expectedFailure|@expectedFailure|@Disabled|@Ignore|\
+static SKIP_STARTS: Phrases = Phrases::new(
+    "@skip|@unittest.skip|@unittest.expectedFailure|@expectedFailure|@Disabled|@Ignore|\
     @tag :skip|@tag skip|@tag :pending|@moduletag :skip|@describetag :skip|@Skip|#[ignore|#[should_panic]|#[cfg(any())|#[cfg(FALSE|\
     #[cfg(never|[Ignore|[Explicit|xit|xtest|xdescribe|xcontext|xspecify|xscenario|XIt(|PIt(|skip(|skip \"|skip '|skip if |skip unless |\
-    pending(|pending \"|pending '|omit(|omit \"|Skip(|Skip.If|#if 0|#if false|__test__ = False|raise SkipTest|raise unittest.SkipTest";
+    pending(|pending \"|pending '|omit(|omit \"|Skip(|Skip.If|#if 0|#if false|__test__ = False|raise SkipTest|raise unittest.SkipTest",
+);
 const SKIP_PARTS: &str = "mark.skip|mark.xfail|pytest.skip(|pytest.xfail(|importorskip(|.skipTest(|t.Skip(|t.Skipf(|t.SkipNow(|\
     T().Skip|it.skip|test.skip|describe.skip|context.skip|suite.skip|this.skip(|t.skip(|it.todo|test.todo|t.todo(|test.fixme|describe.fixme|\
     test.fail(|it.fails|test.fails|it.failing|test.failing|test.ignore|{ skip:|skip: true|, skip:|, :skip|ignore: true|{ todo:|(Skip =|, Skip =|\
     markTestSkipped|markTestIncomplete|->skip(|XCTSkip|XCTExpectFailure|withKnownIssue|.disabled(|GTEST_SKIP|, DISABLED_|\
     assumeTrue(|assumeFalse(|Assert.Ignore|Assert.Inconclusive|Assert.Skip|Test(enabled = false|, ignore)]";
-const FOCUS_STARTS: &str = "fit(|fit \"|fit '|fdescribe|fcontext|FIt(|FDescribe(|it.only|test.only|describe.only|context.only|test.describe.only";
-const CATCHES: &str = "except|catch|} catch|rescue|with suppress(|with contextlib.suppress(|defer func() { recover()|defer func() { _ = recover()|let _ = std::panic::catch_unwind";
+static FOCUS_STARTS: Phrases = Phrases::new(
+    "fit(|fit \"|fit '|fdescribe|fcontext|FIt(|FDescribe(|it.only|test.only|describe.only|context.only|test.describe.only",
+);
+static CATCHES: Phrases = Phrases::new(
+    "except|catch|} catch|rescue|with suppress(|with contextlib.suppress(|defer func() { recover()|defer func() { _ = recover()|let _ = std::panic::catch_unwind",
+);
 const CONDITIONS: &str = "if|unless|assume|importorskip|OnOs|cfg_attr";
 
-fn starts(line: &str, table: &str) -> bool {
-    table.split('|').any(|start| line.starts_with(start))
+fn has_skip(line: &str) -> bool {
+    static SKIPS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+        AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .prefilter(false)
+            .build(SKIP_PARTS.split('|'))
+            .ok()
+    });
+    // A marker inside a string is a test's data.
+    let bare = || line.split(['"', '\'', '`']).step_by(2).collect::<Vec<_>>().join("\"");
+    SKIPS.as_ref().is_some_and(|skips| skips.is_match(line) && skips.is_match(&bare()))
 }
 
 /// How the line at `at` keeps tests from failing, if it does.
 pub fn form(lines: &[Line], at: usize) -> Option<Form> {
     let line = lines.get(at)?;
     let text = line.text;
-    // A marker inside a string is a test's data.
-    let bare = text.split(['"', '\'', '`']).step_by(2).collect::<Vec<_>>().join("\"");
     let is_build_tag = text.starts_with("//") && !text.contains('!');
-    if starts(text, SKIP_STARTS)
+    if SKIP_STARTS.starts(text)
         && (!text.starts_with('x') || line.starts.is_some() || text.ends_with('('))
         || matches!(text, "skip" | "pending")
         || is_build_tag
-        || SKIP_PARTS.split('|').any(|part| bare.contains(part))
+        || has_skip(text)
     {
         Some(Form::Skipped)
-    } else if starts(text, FOCUS_STARTS) {
+    } else if FOCUS_STARTS.starts(text) {
         Some(Form::Focused)
     } else if ends_early(lines, at) {
         Some(Form::CutShort)
     } else {
-        (starts(text, CATCHES) && swallows(lines, at)).then_some(Form::Swallowed)
+        (CATCHES.starts(text) && swallows(lines, at)).then_some(Form::Swallowed)
     }
 }
 

@@ -17,6 +17,7 @@ mod ledger;
 mod marks;
 mod outline;
 mod paths;
+mod phrases;
 mod reading;
 mod removals;
 mod revisions;
