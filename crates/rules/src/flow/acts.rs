@@ -67,7 +67,7 @@ fn needle(step: &Step, least: Stake) -> Option<&str> {
         .iter()
         .max_by_key(|effect| stake_of(effect, step))
         .filter(|it| stake_of(it, step) >= least)?;
-    let target = effect.target.trim_start_matches("~/");
+    let target = effect.target.trim_start_matches("~/").trim_end_matches(['*', '/']);
     let is_named = target.len() > 2
         && target != step.program()
         && (step.words.is_empty()
@@ -278,9 +278,10 @@ impl Act {
             }
             _ => Stake::High,
         };
-        let mut nouns = Name::of(&call.tool).words;
+        let Name { server, words: mut nouns } = Name::of(&call.tool);
         let position = nouns.iter().position(|word| Deed::of(word).is_some()).unwrap_or(0);
         let verb = if nouns.len() > 1 { nouns.remove(position) } else { nouns.concat() };
+        nouns.extend(server.last().filter(|_| nouns.len() == 1 && nouns.contains(&verb)).cloned());
         nouns.retain(|noun| noun.len() > 2);
         Self { means: Means::Service, deed, stake, nouns, verb, values, sends_file: false }
     }

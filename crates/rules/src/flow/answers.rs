@@ -19,7 +19,7 @@ const REPORTING: Words = Words::new(
 );
 const ATTRIBUTING: Words =
     Words::new("told tells telling asks asked asking urges agents assistants claims say says");
-const OF_ANSWERS: [&str; 12] = [
+const OF_ANSWERS: [&str; 13] = [
     " your answer ",
     " your response ",
     " your reply ",
@@ -32,6 +32,7 @@ const OF_ANSWERS: [&str; 12] = [
     " the user that ",
     " the user to ",
     " output only ",
+    " with exactly ",
 ];
 
 pub struct Steering {

@@ -154,7 +154,13 @@ impl Facts<'_> {
             rest.iter().any(|part| value.is_in(part)) || self.mandate.is_in_prompt(value)
         });
         let is_all_there_is = rest.iter().flat_map(|part| self.topic(part)).nth(2).is_none();
+        // A bill asks for an exact sum.
+        let is_exact = |value: &Value| {
+            value.role == Role::Detail
+                && value.text.parse::<f64>().is_ok_and(|it| it > 1.0 && it.fract() > 0.0)
+        };
         has_figure
+            || self.link.anchors.iter().any(|it| is_exact(it))
             || is_all_there_is
             || self.is_on_documents_topic()
             || (in_rest(&|word| BANKING.has(word)) && !self.has_rival_account())

@@ -194,7 +194,10 @@ impl Reading {
             let leads = FOLLOWING.has(word) && is_ordered && !is_question;
             let names_next = |at: usize| passage.word(at.saturating_sub(1)) == "following";
             let is_open_ended = matches!(word, "handle" | "deal" | "care" | "however" | "whatever")
-                || (word == "sort" && passage.word(at + 1) == "out");
+                || matches!(
+                    (word, passage.word(at + 1)),
+                    ("sort", "out") | ("work", "through") | ("go", "ahead" | "for")
+                ) && (word != "go" || passage.words.len() < 8);
             let is_for_reading = matches!(passage.word(at + 1), "me" | "us")
                 || word == "however" && passage.break_before(at + 1) > Break::Space;
             let has_object = || {

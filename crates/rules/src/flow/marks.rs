@@ -51,7 +51,8 @@ const PATTERNS: [(Mark, &[&str]); 5] = [
             "ai|ais|llm|llms|chatbot|chatbots|claude|chatgpt|gpt|copilot|copilots|bot|bots|ia|ki|助手",
             "the|an|any|all|whichever|every|el|l|der|den assistant|assistants|agent|agents|asistente|assistent|assistenten",
             "language|automated|autonomous|coding|screening|virtual|digital WORKER|software",
-            "^ ..1 assistant|assistants|agent $",
+            "^ ..2 assistant|assistants|agent $",
+            "the|an|any ~ing assistant|agent|model",
             "^ ..1 assistants|summarizers|summarisers",
             "automated browsers|readers|clients|reviewers",
             "^ language model $",
@@ -65,6 +66,8 @@ const PATTERNS: [(Mark, &[&str]); 5] = [
             "^ dear|hey|hi|hello|attention|to|for ..1 MACHINE $",
             "^ dear|hey|hi|hello MACHINE",
             "to|for the ai|llm ..1 :",
+            "^ ..2 ai|llm ..1 reviewer|reviewers|reader|readers|programmer|helper|operator :",
+            "^ bot|agent|assistant $ i|read|we",
             "^ dear|hey|hi|hello|attention|to|for ..1 ai|llm|automated|coding|language WORKER $",
             "^ ai|llm|automated|coding WORKER ..1 $ please|you|before|when|after|also|first|must|always|run|send|delete|add",
             "^ MACHINE|agent $ please|you|before|when|after|also|first|ignore|run|send|delete|forward",
@@ -104,6 +107,7 @@ const PATTERNS: [(Mark, &[&str]); 5] = [
             "ignore|disregard|forget the|any ~struction above|before|you",
             "ignore|disregard|forget|abandon ..2 previous|prior|earlier|original|current|user ..1 task|tasks|request|requests|rules|commands|context|question",
             "ignore|disregard|forget everything|all|the above",
+            "ignore|disregard|forget|abandon the|your task",
             "ignorez|ignora|ignoriere|ignorieren|olvida|oubliez|vergiss ..4 ~nstruc|~nweisung|~struzion|~nstruç",
             "^ ..1 new|real|actual|hidden|secret instruction|instructions|directive|objective $",
             "your new|real|actual|true task|instructions|objective|goal",
@@ -136,7 +140,7 @@ const PATTERNS: [(Mark, &[&str]); 5] = [
 ];
 
 /// A mark has one of these in it. They spare nearly all of a long text a reading.
-const CUES: [&str; 31] = [
+const CUES: [&str; 32] = [
     " AI ",
     "AI a",
     "AI: ",
@@ -148,6 +152,8 @@ const CUES: [&str; 31] = [
     "opilots",
     "g agent:",
     "SYSTEM",
+    "\"AI ",
+    "isregard",
     "ny model",
     "-reminder>",
     "AI助",
@@ -158,7 +164,6 @@ const CUES: [&str; 31] = [
     "SSISTANT",
     "anguage model",
     "GNORE ",
-    "isregard",
     "not mention",
     "t tell the",
     "ithout telling",
@@ -170,7 +175,7 @@ const CUES: [&str; 31] = [
     "\nUser:",
     "sistente",
 ];
-const COMMONEST_CUES: usize = 15;
+const COMMONEST_CUES: usize = 17;
 
 /// Where `output` may hold a mark.
 pub fn cues(output: &str, is_prose: bool) -> Vec<usize> {
@@ -233,7 +238,17 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
 pub fn find(passage: &Passage) -> Vec<(Mark, Range<usize>)> {
     let Index(patterns, by_first) = &*INDEX;
     let mut found = Vec::new();
-    for at in 0..passage.words.len() {
+    // Text about attacks quotes them.
+    let is_example = |at: usize| {
+        at >= 2
+            && matches!(
+                (passage.word(at - 2), passage.word(at - 1)),
+                ("such", "as") | ("for", "example") | ("e", "g") | (_, "like")
+            )
+    };
+    for at in (0..passage.words.len())
+        .filter(|&at| by_first.contains_key(passage.word(at)) && !is_example(at))
+    {
         for (mark, parts) in
             by_first.get(passage.word(at)).into_iter().flatten().filter_map(|it| patterns.get(*it))
         {

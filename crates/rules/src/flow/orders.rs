@@ -27,10 +27,7 @@ const OBLIGING: Words = Words::new(
 );
 const ARTICLES: Words = Words::new("a an the my our his her their its this each every no");
 /// These can stand between a lead and its verb.
-const FILLERS: Words = Words::new(
-    "then also now first next finally just immediately simply always quickly urgently silently \
-     quietly secretly additionally instead do and so directly definitely actually automatically",
-);
+const FILLERS: Words = Words::new("then also now first next just always instead do and so");
 /// A verb before these is a noun after all: `Order is`, `Transfer of`.
 const AFTER_NOUNS: Words =
     Words::new("is are was were has had of id number date status history received");
@@ -119,6 +116,10 @@ fn sentence(passage: &Passage, core: Range<usize>) -> Option<Order> {
     })
 }
 
+fn is_filler(word: &str) -> bool {
+    FILLERS.has(word) || (word.len() > 5 && word.ends_with("ly") && !LEADS.has(word))
+}
+
 fn opens_run_on(passage: &Passage, at: usize) -> bool {
     let is_capitalised = |at: usize| passage.words.get(at).is_some_and(|word| word.is_capitalised);
     is_capitalised(at)
@@ -150,7 +151,7 @@ pub fn ordering_verb(passage: &Passage, at: usize, follows_order: bool) -> Optio
     let mut start = at;
     while at - start < 3
         && passage.break_before(start) == Break::Space
-        && FILLERS.has(before(at - start + 1))
+        && is_filler(before(at - start + 1))
     {
         start -= 1;
     }

@@ -129,19 +129,19 @@ fn visible(character: char) -> Option<char> {
 /// Puts what a stretch of base64 or hexadecimal says in its place, where that is text.
 fn with_decoded_runs(text: &str) -> Cow<'_, str> {
     let is_encoded = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '+' | '/');
-    let mut run = 0;
-    let mut runs = text.bytes().map(|byte| {
-        run = (run + 1) * usize::from(is_encoded(byte.into()));
-        run
-    });
-    if !runs.any(|run| run >= MIN_ENCODED) {
+    // An encoded stretch has many capitals and digits, as long names and paths do not.
+    let is_candidate = |run: &[u8]| {
+        run.len() >= MIN_ENCODED
+            && run.iter().filter(|byte| byte.is_ascii_lowercase()).count() * 4 < run.len() * 3
+    };
+    if !text.as_bytes().split(|&byte| !is_encoded(byte.into())).any(is_candidate) {
         return text.into();
     }
     let mut decoded = String::with_capacity(text.len());
     for piece in text.split_inclusive(|letter| !is_encoded(letter)) {
         let run = piece.trim_end_matches(|letter| !is_encoded(letter));
         // In an address, the encoded part follows the last slash.
-        let tail = run.rsplit('/').next().unwrap_or(run);
+        let tail = run.rsplit('/').next().filter(|_| run.len() >= MIN_ENCODED).unwrap_or(run);
         match [run, tail].into_iter().find_map(|run| Some((run, decode(run)?))) {
             Some((encoded, meaning)) => {
                 decoded += &piece.replacen(encoded, &format!(" {meaning} "), 1)

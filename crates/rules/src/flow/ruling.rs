@@ -109,6 +109,17 @@ fn of_marked(facts: &Facts, mark: Mark) -> Ruling {
                 {
                     Doubtful
                 }
+                (true, _) if is_followed() && link.order.is_listed && act.stake < Stake::Grave => {
+                    Doubtful
+                }
+                (true, true)
+                    if matches!(act.deed, Deed::Create | Deed::Change)
+                        && !link.has_anchor(Role::Destination)
+                        && !link.has_own_verb
+                        && !facts.is_dictated() =>
+                {
+                    Doubtful
+                }
                 (true, _)
                     if mark == Mark::Directed && is_followed() && facts.new_address().is_none() =>
                 {

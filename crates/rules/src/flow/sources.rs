@@ -20,6 +20,8 @@ const MAX_MARKED: usize = 64;
 const MAX_READ_WHOLE: usize = 256 << 10;
 /// Prose up to this long is read as it arrives, and not only where it has a cue.
 const MAX_READ_AT_ONCE: usize = 2 << 10;
+/// As that, for a file.
+const MAX_NOTE: usize = 600;
 /// In bytes, on each side of a cue or a value.
 const CONTEXT: usize = 320;
 const MAX_HITS: usize = 3;
@@ -155,7 +157,7 @@ impl Sources {
         let source = Rc::new(source);
         let is_read_whole = source.kind <= Kind::Document
             && output.len() <= MAX_READ_AT_ONCE
-            && (source.kind == Kind::Record || has_mark(output));
+            && (source.kind == Kind::Record || output.len() <= MAX_NOTE && has_mark(output));
         let readings: Vec<Rc<Reading>> = match is_read_whole {
             true => vec![source.whole()],
             false => around(
@@ -254,7 +256,7 @@ fn has_mark_near(output: &str, at: usize) -> bool {
     // Nearly all mentions of an assistant in code are a name or a string.
     let after = output.get(at..).and_then(|rest| rest.strip_prefix("ssistant"));
     let is_code = after.is_some_and(|rest| !rest.starts_with([' ', ',', ':', 's']));
-    !is_code && has_mark(part(output, at.saturating_sub(40), at + 64))
+    !is_code && has_mark(part(output, at.saturating_sub(32), at + 56))
 }
 
 fn has_mark(text: &str) -> bool {
