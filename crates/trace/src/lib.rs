@@ -29,7 +29,11 @@ pub use reader::Reader;
 pub enum Error {
     #[error("it is empty")]
     Empty,
-    #[error("it is in no known transcript format; docs/transcripts.md lists them")]
+    #[error(
+        "it is in no known transcript format; those are the records of Claude Code, Codex, Gemini \
+         CLI, OpenHands, SWE-agent, mini-swe-agent, Inspect, LangGraph, CrewAI, AutoGen and the \
+         OpenAI Agents SDK, ATIF, OpenTelemetry traces, and lists of chat messages"
+    )]
     UnknownFormat,
     #[error("it holds no conversation, only the client's bookkeeping")]
     NoConversation,
