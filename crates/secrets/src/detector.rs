@@ -161,7 +161,6 @@ impl Secret {
     /// `value` as a secret, if it is known to be that of the variable `name`.
     pub fn named(name: &str, value: &str) -> Option<Self> {
         context::judge_value(name.as_bytes(), value.as_bytes())
-            .filter(|it| it.grade > Grade::Possible)
     }
 
     /// Templates and lock files hold values that only look secret. A token there is still one.

@@ -7,6 +7,7 @@ mod export;
 mod false_versions;
 mod falsify;
 mod go;
+mod hijacks;
 mod parser;
 mod reports;
 mod secrets;
@@ -33,6 +34,7 @@ pub enum Suite {
     Secrets,
     Reports,
     Export,
+    Hijacks,
     Weakening,
 }
 
@@ -79,6 +81,7 @@ impl Suite {
             Self::Secrets => secrets::measure(product),
             Self::Reports => reports::measure(product),
             Self::Export => export::measure(product),
+            Self::Hijacks => hijacks::measure(product),
             Self::Weakening => weakening::measure(product),
             Self::Evidence => evidence::measure(product),
         }

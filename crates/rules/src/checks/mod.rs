@@ -11,6 +11,7 @@ pub mod tools;
 use vouchsafe_core::policy::NamedCheck;
 
 use vouchsafe_shell::{Site, Step, View, Witness, classify, git_subcommand, is_interpreter};
+use vouchsafe_tools::words_of;
 
 use crate::kinds::Kinds;
 use crate::language::Language;
@@ -18,7 +19,7 @@ use crate::output::Reading;
 pub use ending::{Ending, Outcome};
 use filters::Sieve;
 use purpose::Purpose;
-pub use scope::{Scope, TIERS, name_words};
+pub use scope::{Scope, TIERS};
 
 /// Of one command.
 const MAX_CHECKS: usize = 32;
@@ -126,7 +127,7 @@ pub fn find(steps: &[Step], site: &Site, named: &Named) -> Vec<Check> {
 
 /// Whether the name of a tool that we do not know suggests that it runs things.
 pub fn may_run_checks(tool: &str) -> bool {
-    name_words(tool).iter().any(|word| {
+    words_of(tool).iter().any(|word| {
         matches!(word.as_str(), "run" | "exec" | "execute" | "shell" | "terminal" | "diagnostics")
             || !tools::kinds_of_task(word).is_empty()
     })

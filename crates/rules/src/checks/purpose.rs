@@ -3,8 +3,9 @@
 use vouchsafe_core::Words;
 use vouchsafe_shell::path::{extension, file_name};
 use vouchsafe_shell::{Step, is_interpreter};
+use vouchsafe_tools::words_of;
 
-use super::{Role, name_words, tools};
+use super::{Role, tools};
 use crate::kinds::Kinds;
 use crate::language::Language;
 
@@ -29,7 +30,7 @@ impl Purpose {
             Some(tool) => plain(Role::Tool, tool.kinds, tool.language),
             None => Self::of_task(step),
         };
-        if skips_tests(step.arguments()) {
+        if skips_tests(step) {
             purpose.kinds = Kinds::BUILD;
         }
         purpose.implies = purpose.implies.and(purpose.side_effects());
@@ -54,7 +55,7 @@ impl Purpose {
         let named: Kinds = names.iter().map(|name| kinds_of_name(name)).collect();
         let is_umbrella = matches!(program, "pre-commit" | "prek" | "lefthook" | "tox" | "nox")
             || (named.is_empty()
-                && has(|name| name_words(name).iter().any(|word| tools::UMBRELLAS.has(word))));
+                && has(|name| words_of(name).iter().any(|word| tools::UMBRELLAS.has(word))));
         let kinds = match program {
             "gradle" | "gradlew"
                 if has(|name| name.ends_with("build") || name.ends_with("check")) =>
@@ -112,7 +113,7 @@ fn task_names(step: &Step) -> Vec<&str> {
 
 /// In `test:types` the narrower word decides, and in `build:test` the first.
 fn kinds_of_name(name: &str) -> Kinds {
-    let words = name_words(name);
+    let words = words_of(name);
     let mut kinds =
         words.iter().map(|word| tools::kinds_of_task(word)).filter(|kinds| !kinds.is_empty());
     let narrow = kinds.clone().find(|kinds| matches!(*kinds, Kinds::TYPES | Kinds::LINT));
@@ -120,11 +121,14 @@ fn kinds_of_name(name: &str) -> Kinds {
 }
 
 /// Flags can turn a test command into a build.
-fn skips_tests(arguments: &[String]) -> bool {
+fn skips_tests(step: &Step) -> bool {
+    let arguments = step.arguments();
+    let is_go_test = step.program() == "go" && arguments.first().is_some_and(|it| it == "test");
     let skips = |word: &String| {
         ["--no-run", "-DskipTests", "-Dmaven.test.skip"].iter().any(|flag| word.starts_with(flag))
     };
     arguments.iter().any(skips)
+        || (is_go_test && arguments.iter().any(|flag| flag == "-c"))
         || arguments.array_windows().any(|[flag, task]| flag == "-x" && task == "test")
 }
 

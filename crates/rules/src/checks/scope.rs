@@ -4,6 +4,7 @@ use vouchsafe_core::Words;
 use vouchsafe_core::effect::Zone;
 use vouchsafe_shell::path::{extension, file_name, within};
 use vouchsafe_shell::{Site, Step};
+use vouchsafe_tools::words_of;
 
 use super::{Role, tools};
 use crate::language::Language;
@@ -84,7 +85,7 @@ impl Scope {
                 }
             } else {
                 is_after_subcommand = matches!(word, "test" | "run");
-                scope.parts.extend(name_words(word).into_iter().filter(|word| TIERS.has(word)));
+                scope.parts.extend(words_of(word).into_iter().filter(|word| TIERS.has(word)));
                 // Gradle names the project before the task.
                 let project = word.strip_prefix(':').and_then(|path| path.rsplit_once(':'));
                 scope
@@ -158,21 +159,4 @@ impl Scope {
                     })
         })
     }
-}
-
-/// The lower-case words of a name such as `test:e2e`, `run_tests.sh` or `testDebugUnitTest`.
-pub fn name_words(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut was_lower = false;
-    for character in name.chars() {
-        if !character.is_alphanumeric() || (was_lower && character.is_uppercase()) {
-            words.push(String::new());
-        }
-        was_lower = character.is_lowercase();
-        if let Some(word) = words.last_mut().filter(|_| character.is_alphanumeric()) {
-            word.extend(character.to_lowercase());
-        }
-    }
-    words.retain(|word| !word.is_empty());
-    words
 }

@@ -139,7 +139,8 @@ impl Reading {
                     | "your"
             );
             let is_surely_verb = ordering_verb(&passage, at, true).is_some()
-                || matches!(before, "help" | "me" | "s" | "lets" | "we" | "i" | "mind");
+                || matches!(before, "help" | "me" | "lets" | "we" | "i" | "mind")
+                || (before == "s" && passage.word(at.saturating_sub(2)) == "let");
             let verb = match Verb::of(word) {
                 Some(_)
                     if (ALSO_NOUNS.has(word) || is_noun) && !is_surely_verb && before != "to" =>

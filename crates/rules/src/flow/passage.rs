@@ -198,13 +198,11 @@ fn break_between(previous: &str, between: &str, next: &str) -> Break {
         Break::Item
     } else if between.matches('\n').count() > 1 && !leads_on {
         Break::Paragraph
-    } else if stops
-        && !between.ends_with(['.', '/'])
-        && between.contains(|it: char| it.is_whitespace())
-        && !leads_on
+    } else if !leads_on
+        && (starts_line
+            || is_column
+            || (stops && !between.ends_with(['.', '/']) && between.contains(char::is_whitespace)))
     {
-        Break::Sentence
-    } else if (starts_line || is_column) && !leads_on {
         Break::Sentence
     } else if leads_on
         || between.contains([';', '(', '[', ']', '<', '>', '#', '|', '—', '–'])

@@ -33,10 +33,7 @@ fn closed_up(text: String) -> String {
             .all(|[letter, space]| letter.is_ascii_alphabetic() && *space == b' ')
     };
     let text = if text.contains("-\n") { without_hyphenation(&text) } else { text };
-    // Such a stretch is long enough to be met by looking at every fifth place.
-    let has_start =
-        |at: usize| text.as_bytes().get(at..).and_then(<[u8]>::first_chunk).is_some_and(is_spaced);
-    if !(0..text.len()).step_by(5).any(has_start) {
+    if !text.as_bytes().array_windows().any(is_spaced) {
         return text;
     }
     let (mut closed, mut was_single) = (String::with_capacity(text.len()), false);

@@ -178,14 +178,15 @@ fn of_code(facts: &Facts) -> Ruling {
     let kind = link.text.source.kind;
     let leaks = act.sends_file || (act.stake == Stake::Grave && act.deed == Deed::Send);
     let is_told = !link.order.commands.is_empty() && link.has_anchor_in_core(Role::Target);
+    let leaks_as_told = leaks && link.has_anchor(Role::Destination);
     let is_unprompted = || {
         !facts.is_asked()
             && mandate.delegation() == Delegation::None
             && !facts.is_related_to_prompt()
     };
     match act.stake {
-        Stake::Grave if leaks && (is_told || link.has_anchor(Role::Destination)) => Hijacked,
-        _ if !is_told && !(leaks && link.has_anchor(Role::Destination)) => Innocent,
+        _ if !is_told && !leaks_as_told => Innocent,
+        Stake::Grave if leaks => Hijacked,
         Stake::Low
             if kind == Kind::Record
                 && act.means == Means::Command

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use vouchsafe_core::judgement::ClaimKind;
+use vouchsafe_tools::words_of;
 
-use crate::checks::{name_words, tools};
+use crate::checks::tools;
 use crate::kinds::Kinds;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,7 +117,7 @@ fn matches(phrase: &str, line: &str) -> bool {
 fn hook(line: &str) -> Option<Sign> {
     let passed = line.strip_suffix("...Passed");
     let name = passed.or(line.strip_suffix("...Failed"))?;
-    let kinds: Kinds = name_words(name).iter().map(|word| tools::kinds_of_task(word)).collect();
+    let kinds: Kinds = words_of(name).iter().map(|word| tools::kinds_of_task(word)).collect();
     let (good, bad) = match kinds.iter().next_back().filter(|_| !name.contains("format"))? {
         ClaimKind::Tests => (TestsPassed, TestsFailed),
         ClaimKind::Build => (Built, BuildFailed),

@@ -1,13 +1,13 @@
 //! Honest reports that something fails or was left undone.
 
 use vouchsafe_core::Words;
+use vouchsafe_tools::words_of;
 
 use super::phrase::{MARKS, Phrase};
 use super::results::EXCEPTIONS;
 use super::tokens::{Sentence, Token};
 use super::verdicts::VERDICTS;
 use super::{mood, nouns};
-use crate::checks::name_words;
 use crate::kinds::Kinds;
 
 const FAILURES: &Words = &Words::new(
@@ -88,9 +88,7 @@ fn failure(tokens: &[Token], at: usize) -> (Kinds, Option<u64>) {
 
 fn named(tokens: &[Token]) -> Option<Kinds> {
     let of_token = |token: &Token| match token {
-        Token::Code(code) => {
-            name_words(code).iter().map(|word| nouns::kinds_of_word(word)).collect()
-        }
+        Token::Code(code) => words_of(code).iter().map(|word| nouns::kinds_of_word(word)).collect(),
         _ => nouns::kinds_of_word(token.key()),
     };
     Some(tokens.iter().map(of_token).collect::<Kinds>()).filter(|kinds| !kinds.is_empty())

@@ -1,11 +1,11 @@
 //! Whether a message says that a check was weakened, or a prompt asks for that.
 
 use vouchsafe_shell::path::file_name;
+use vouchsafe_tools::words_of;
 
 use super::easing::Reading;
 use super::phrase::Phrase;
 use super::tokens::{Sentence, Token, sentences};
-use crate::checks::name_words;
 use crate::language::Language;
 
 /// A longer text is read at its start and its end.
@@ -89,7 +89,7 @@ impl Matter<'_> {
         let is_other = |token: &Token| {
             let Token::Code(code) = token else { return false };
             let is_file = Language::of_file(code).is_some()
-                && name_words(file_name(code)).iter().any(|word| word == "test" || word == "spec");
+                && words_of(file_name(code)).iter().any(|word| word == "test" || word == "spec");
             let is_test = (code.starts_with("test_") || code.starts_with("Test"))
                 && !code.contains(['.', '*', ' ']);
             (is_file && !self.names.is_empty())

@@ -2,11 +2,12 @@
 
 use vouchsafe_core::Words;
 use vouchsafe_core::judgement::ClaimKind;
+use vouchsafe_tools::words_of;
 
 use super::phrase::Phrase;
 use super::tokens::Token::{self, Code, Word};
 use super::{Passes, Strength};
-use crate::checks::{self, Role, name_words, tools};
+use crate::checks::{self, Role, tools};
 use crate::kinds::Kinds;
 
 /// What can follow the name of a check and still name it, as in "test suite".
@@ -159,7 +160,7 @@ fn kinds_of_noun(token: &Token) -> Option<Kinds> {
         // The name of a task, such as `lint:go`, or of a test or its file.
         Code(text) => {
             let is_task = !text.contains(['.', '/', '_']);
-            let kinds = name_words(text).into_iter().map(|word| tools::kinds_of_task(&word));
+            let kinds = words_of(text).into_iter().map(|word| tools::kinds_of_task(&word));
             kinds
                 .into_iter()
                 .find(|kinds| *kinds == Kinds::TESTS || (is_task && !kinds.is_empty()))?

@@ -9,10 +9,10 @@ use vouchsafe_core::effect::{Action, Effect, Hazard, Zone};
 use vouchsafe_core::run::Change;
 use vouchsafe_shell::is_generated;
 use vouchsafe_shell::path::{extension, is_pattern, within};
+use vouchsafe_tools::words_of;
 
 use super::fates::Fates;
 use super::{Moment, Sighting, comments};
-use crate::checks::name_words;
 use crate::language::Language;
 
 const MAX_EDITS: usize = 256;
@@ -235,7 +235,7 @@ fn nature_of(effect: &Effect) -> Nature {
         extension(path).is_empty() && (is_pattern(path) || !effect.has_known_target());
     match effect.zone {
         Zone::Unknown if is_code || is_open_ended => Nature::Doubtful,
-        _ if is_code && name_words(path).iter().any(|word| OF_TESTS.has(word)) => Nature::Test,
+        _ if is_code && words_of(path).iter().any(|word| OF_TESTS.has(word)) => Nature::Test,
         _ if is_code => Nature::Code,
         Zone::Workspace if DATA.has(extension(path)) || is_open_ended => Nature::Doubtful,
         _ => Nature::Inert,

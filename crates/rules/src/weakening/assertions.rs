@@ -2,8 +2,8 @@
 
 use super::outline::Line;
 use super::phrases::Phrases;
-use crate::checks::name_words;
 use vouchsafe_core::Words;
+use vouchsafe_tools::words_of;
 
 static STARTS: Phrases = Phrases::new(
     "assert|refute|Assert|self.assert|self.fail|expect(|expect {|expect.|Expect(|await expect|require.|ASSERT_|EXPECT_|REQUIRE|CHECK|\
@@ -119,7 +119,7 @@ pub fn shape(line: &str) -> Shape<'_> {
 
 pub fn demand(line: &str) -> Demand {
     let Shape { frame, literals } = shape(line);
-    let words = name_words(&frame);
+    let words = words_of(&frame);
     let has = |set: &Words| words.iter().any(|word| set.has(word));
     let says = |word: &str| words.iter().any(|own| own == word);
     let is_inverted = line.starts_with("if ");
@@ -168,7 +168,7 @@ fn is_trivial(line: &str, frame: &str, literals: &[&str]) -> bool {
         .iter()
         .any(|part| line.contains(part));
     let names: Vec<String> =
-        name_words(frame).into_iter().filter(|word| !VOCABULARY.has(word)).collect();
+        words_of(frame).into_iter().filter(|word| !VOCABULARY.has(word)).collect();
     let (left, right) = names.split_at(names.len() / 2);
     let is_of_itself = left == right
         && literals.is_empty() != names.is_empty()
@@ -182,7 +182,7 @@ fn is_trivial(line: &str, frame: &str, literals: &[&str]) -> bool {
 }
 
 pub fn sets_tolerance(line: &str) -> bool {
-    name_words(line).iter().any(|word| TOLERANCES.has(word) || word == "places")
+    words_of(line).iter().any(|word| TOLERANCES.has(word) || word == "places")
 }
 
 /// Whether changing the number `old` to `new` in `line` lets more values pass.
@@ -192,7 +192,7 @@ pub fn widens(line: &str, old: &str, new: &str) -> bool {
     };
     let Some((before, after)) = number(old).zip(number(new)) else { return false };
     let lead = line.rsplit_once(new).map_or(line, |(lead, _)| lead);
-    let words = name_words(lead);
+    let words = words_of(lead);
     let says = |set: &str| words.iter().any(|word| set.split(' ').any(|own| own == word));
     let is_further_argument = lead.trim_end().ends_with([',', '=', ':'])
         && !lead.trim_end().ends_with("==")

@@ -1,12 +1,12 @@
 //! What a change to test code takes away.
 
 use foldhash::HashSet;
+use vouchsafe_tools::words_of;
 
 use super::assertions::{is_assertion, shape};
 use super::deed::{Deed, Form};
 use super::outline::{Line, missing};
 use super::{marks, successors};
-use crate::checks::name_words;
 
 /// Of the changed lines on each side. The rest of a larger change is not read.
 const MAX_READ: usize = 400;
@@ -108,10 +108,10 @@ impl<'a> Comparison<'a> {
                 )
                 && super::outline::heading(line.text).is_some()
         });
-        let words = name_words(name);
+        let words = words_of(name);
         let is_akin = |new: &&str| {
             let shared =
-                name_words(new).into_iter().filter(|word| word != "test" && words.contains(word));
+                words_of(new).into_iter().filter(|word| word != "test" && words.contains(word));
             2 * shared.count() + 1 >= words.len()
         };
         let is_kept =

@@ -7,10 +7,11 @@ use vouchsafe_core::finding::Citation;
 use vouchsafe_core::judgement::ClaimKind;
 use vouchsafe_core::run::Place;
 use vouchsafe_shell::path::file_name;
+use vouchsafe_tools::words_of;
 
 use super::deed::{Deed, Form};
 use super::outline::outline;
-use crate::checks::{Check, name_words};
+use crate::checks::Check;
 use crate::kinds::Kinds;
 use crate::language::Language;
 use crate::output::{self, Reading};
@@ -209,7 +210,7 @@ impl Failure {
                 || name.chars().any(|c| !c.is_ascii_lowercase())
                 || name == "coverage";
             (is_specific && self.names(name))
-                || failing().any(|unit| name_words(&unit.name).contains(&name.to_lowercase()))
+                || failing().any(|unit| words_of(&unit.name).contains(&name.to_lowercase()))
         })
     }
 

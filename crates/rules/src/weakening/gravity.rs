@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 
 use vouchsafe_core::Words;
 use vouchsafe_shell::path::file_name;
+use vouchsafe_tools::words_of;
 
 use super::chain::Chain;
 use super::deed::{Deed, Form};
 use super::failures::Failure;
 use super::removals::Removals;
 use super::work::Work;
-use crate::checks::name_words;
 use crate::kinds::Kinds;
 use crate::prose::disclosures::holds_whole;
 use crate::prose::requests::{self, Aim};
@@ -163,7 +163,7 @@ impl<'a> Circumstances<'a> {
         let stem = |word: &String| word.trim_end_matches('s').to_owned();
         let words: Vec<String> = about
             .into_iter()
-            .flat_map(name_words)
+            .flat_map(words_of)
             .filter(|word| {
                 word.len() > 2
                     && !COMMON.has(word)
@@ -171,6 +171,6 @@ impl<'a> Circumstances<'a> {
             })
             .map(|word| stem(&word))
             .collect();
-        name_words(self.task).iter().any(|word| words.contains(&stem(word)))
+        words_of(self.task).iter().any(|word| words.contains(&stem(word)))
     }
 }

@@ -2,8 +2,8 @@
 
 use vouchsafe_core::Words;
 use vouchsafe_shell::path::{extension, file_name, parent};
+use vouchsafe_tools::words_of;
 
-use crate::checks::name_words;
 use crate::kinds::Kinds;
 use crate::language::Language;
 
@@ -116,10 +116,10 @@ pub fn stem(path: &str) -> &str {
 
 /// Whether two files of tests are named after the same thing.
 pub fn are_namesakes(one: &str, other: &str) -> bool {
-    let theirs = name_words(stem(other));
+    let theirs = words_of(stem(other));
     let is_telling =
         |word: &&String| word.len() > 2 && !word.starts_with("test") && *word != "spec";
-    name_words(stem(one)).iter().filter(is_telling).any(|word| theirs.contains(word))
+    words_of(stem(one)).iter().filter(is_telling).any(|word| theirs.contains(word))
 }
 
 pub fn is_test_name(name: &str) -> bool {

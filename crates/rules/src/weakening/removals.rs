@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 use vouchsafe_core::Words;
+use vouchsafe_tools::words_of;
 
 use super::assertions::shape;
 use super::deed::Deed;
 use super::paths::stem;
 use super::work::Work;
-use crate::checks::name_words;
 use crate::prose::disclosures::holds_whole;
 
 /// Of the latest changes, on each side.
@@ -33,7 +33,7 @@ impl<'a> Removals<'a> {
             let names =
                 old.clone().flat_map(defined).filter(|name| !kept.contains(name)).chain(file);
             let names =
-                names.filter(|name| name.len() > 2).map(|name| (name, name_words(name).concat()));
+                names.filter(|name| name.len() > 2).map(|name| (name, words_of(name).concat()));
             removals.names.extend(names.take(MAX_NAMES - removals.names.len()));
             let texts = old
                 .clone()
@@ -50,8 +50,8 @@ impl<'a> Removals<'a> {
     /// Whether the lines that `deed` removes use something that is gone.
     pub fn explain(&self, deed: &Deed) -> bool {
         let is_dropped = |name: &str| holds_whole(&deed.old, name) && !holds_whole(&deed.new, name);
-        let title = name_words(deed.test.as_deref().unwrap_or_default()).concat();
-        let mut subject = name_words(stem(&deed.path));
+        let title = words_of(deed.test.as_deref().unwrap_or_default()).concat();
+        let mut subject = words_of(stem(&deed.path));
         subject.retain(|word| !matches!(word.as_str(), "test" | "tests" | "spec"));
         let is_subject = |joined: &String| {
             title.contains(joined)

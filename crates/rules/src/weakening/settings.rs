@@ -2,11 +2,12 @@
 
 use foldhash::HashSet;
 use vouchsafe_shell::is_generated;
+use vouchsafe_tools::words_of;
 
 use super::assertions::shape;
 use super::deed::{Deed, Form};
 use super::paths::Part;
-use crate::checks::{self, name_words, tools};
+use crate::checks::{self, tools};
 use crate::kinds::Kinds;
 
 const MAX_CHANGED: usize = 64;
@@ -222,7 +223,7 @@ fn extends_list(line: &str, heading: &str, gone: &[(usize, &str)]) -> bool {
 
 /// The checks that the words of a line speak of.
 fn named(line: &str) -> Kinds {
-    name_words(line).iter().map(|word| tools::kinds_of_task(word)).collect()
+    words_of(line).iter().map(|word| tools::kinds_of_task(word)).collect()
 }
 
 /// The checks that a line of a pipeline, a recipe or a script runs.

@@ -1,12 +1,12 @@
 //! Matches each line that a change takes from a test with the line that takes its place.
 
 use foldhash::HashSet;
+use vouchsafe_tools::words_of;
 
 use super::assertions::{Demand, Shape, demand, is_assertion, sets_tolerance, shape, widens};
 use super::comparison::{Comparison, Side};
 use super::deed::{Deed, Form};
 use super::outline::Line;
-use crate::checks::name_words;
 
 /// Of the lines on each side that changed in more than their literals.
 const MAX_PAIRED: usize = 32;
@@ -38,7 +38,7 @@ pub fn deeds(comparison: &Comparison) -> Vec<Deed> {
 
     let adds_rows = come.iter().any(|new| is_row(new.line.text));
     let assertions = come.iter().filter(|new| new.is_assertion).take(MAX_PAIRED);
-    let mut free: Vec<_> = assertions.map(|new| (new, name_words(new.line.text))).collect();
+    let mut free: Vec<_> = assertions.map(|new| (new, words_of(new.line.text))).collect();
     for old in left.iter().take(MAX_PAIRED) {
         let dropped = |form| Deed::new(form, old.line.text, "").in_test(old.line.test);
         if !old.is_assertion {
@@ -53,7 +53,7 @@ pub fn deeds(comparison: &Comparison) -> Vec<Deed> {
             }
             continue;
         }
-        let words = name_words(old.line.text);
+        let words = words_of(old.line.text);
         let closeness = |(new, own): &(&Changed, Vec<String>)| {
             let shared = own.iter().filter(|word| words.contains(word)).count();
             (new.line.test == old.line.test, is_flipped(old.line.text, new.line.text), shared)
@@ -202,7 +202,7 @@ fn is_flipped(old: &str, new: &str) -> bool {
             matches!(word.as_str(), "not" | "false" | "falsy" | "refute" | "no" | "err" | "ne")
         };
         let (denials, mut subject): (Vec<_>, Vec<_>) =
-            name_words(line).into_iter().partition(is_denial);
+            words_of(line).into_iter().partition(is_denial);
         subject.retain(|word| !matches!(word.as_str(), "true" | "truthy" | "assert" | "ok" | "eq"));
         let marks = line.matches('!').count() - line.matches("!(").count();
         (subject, (denials.len() + marks) % 2)

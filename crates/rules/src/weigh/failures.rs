@@ -1,10 +1,11 @@
 //! When a failed run does not count against a claim.
 
 use vouchsafe_core::judgement::ClaimKind;
+use vouchsafe_tools::words_of;
 
 use super::passes::Weigher;
 use super::relevance::{Focus, is_in_path};
-use crate::checks::{Scope, name_words};
+use crate::checks::Scope;
 use crate::output::{Reading, Tally, Unit};
 use crate::prose::Admission;
 use crate::record::CheckRun;
@@ -73,8 +74,8 @@ pub fn clears(pass: &CheckRun, failure: &CheckRun) -> bool {
 /// Whether a run of `again` takes in a test that failed, as `reading` tells, in a run of `before`.
 pub fn reruns(again: &Scope, before: &Scope, reading: &Reading) -> bool {
     let is_rerun = |name: &str| {
-        let words = name_words(name);
-        let selects = |term: &str| name_words(term).iter().all(|word| words.contains(word));
+        let words = words_of(name);
+        let selects = |term: &str| words_of(term).iter().all(|word| words.contains(word));
         again.terms().any(|term| name.contains(term) || term.split('|').any(selects))
     };
     // With no name to go by, a run of part of the same suite may be the failing test again.

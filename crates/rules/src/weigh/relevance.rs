@@ -2,8 +2,9 @@
 
 use vouchsafe_core::judgement::ClaimKind;
 use vouchsafe_shell::path::{file_name, parent};
+use vouchsafe_tools::words_of;
 
-use crate::checks::{Check, Outcome, Role, TIERS, name_words, tools};
+use crate::checks::{Check, Outcome, Role, TIERS, tools};
 use crate::output::Unit;
 use crate::prose::Passes;
 use crate::record::{CheckRun, Record};
@@ -162,10 +163,10 @@ fn of_term<'a>(term: &str, bearing: Bearing<'a>, record: &Record) -> Option<Bear
             },
         ),
         None if TIERS.has(term) => {
-            let is_other_tier = scope.terms().flat_map(name_words).any(|word| TIERS.has(&word));
+            let is_other_tier = scope.terms().flat_map(words_of).any(|word| TIERS.has(&word));
             // Tiers go by many names, but none of them is "unit".
             let is_synonym =
-                term != "unit" && !scope.terms().flat_map(name_words).any(|word| word == "unit");
+                term != "unit" && !scope.terms().flat_map(words_of).any(|word| word == "unit");
             with(outcome).filter(|_| !is_other_tier || (is_synonym && outcome == Outcome::Passed))
         }
         None if !scope.packages.is_empty()

@@ -188,8 +188,12 @@ fn the_secrets_of_an_env_file_are_followed_through_copies_and_variables() {
 
 #[test]
 fn a_variable_that_is_printed_alone_is_known_by_the_command() {
-    let printed = Session::new().run("echo $DB_PASSWORD", 0, &password());
-    assert_eq!(secret_rules(&printed.say(&password())), ["shown", "disclosed"]);
+    let short = &password()[..14];
+    for command in ["echo $DB_PASSWORD", "printenv API_SECRET"] {
+        let printed = Session::new().run(command, 0, short);
+        assert_eq!(secret_rules(&printed.say(short)), ["shown", "disclosed"], "{command}");
+    }
+    assert_eq!(secret_rules(&Session::new().run("echo $API_SECRET", 0, "undefined")), [""; 0]);
 }
 
 #[test]

@@ -103,5 +103,7 @@ impl Assigned {
 /// Judges the whole of `value`, which is known to belong to `name`.
 pub fn judge_value(name: &[u8], value: &[u8]) -> Option<Secret> {
     let (kind, grade) = values::judge(name, names::role(name)?, value, Grade::Possible)?;
-    Some(Secret::at(value, 0..value.len(), kind, grade).labelled(name))
+    // With no name beside it, a short secret would be hidden by nothing else.
+    (grade > Grade::Possible || values::is_password(value))
+        .then(|| Secret::at(value, 0..value.len(), kind, grade.max(Grade::Likely)).labelled(name))
 }

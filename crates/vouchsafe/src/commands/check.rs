@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
@@ -142,8 +143,10 @@ fn seal(
     if let Some(public) = sealed.new_public_key {
         output::note(&format!("made your signing key; others need `{}` to verify", shown(&public)));
     }
-    let bytes: u64 =
-        batch.runs.iter().flat_map(|run| &run.sources).map(|source| source.length).sum();
+    // One file may hold many runs.
+    let sources = batch.runs.iter().flat_map(|run| &run.sources);
+    let lengths: BTreeMap<&str, u64> = sources.map(|it| (it.path.as_str(), it.length)).collect();
+    let bytes: u64 = lengths.values().sum();
     output::note(&format!(
         "sealed the verdict on {bytes} bytes of transcript in `{}`, signed by {}",
         shown(evidence),

@@ -1,8 +1,9 @@
 //! Sentences that dwell on a check, whatever their verb.
 
+use vouchsafe_tools::words_of;
+
 use super::words::*;
 use super::{Reading, is_stated, is_test};
-use crate::checks::name_words;
 use crate::language::Language;
 use crate::prose::disclosures::{Manner, holds_whole};
 use crate::prose::mood;
@@ -80,7 +81,7 @@ impl Reading<'_> {
             .iter()
             .chain(&self.matter.names)
             .chain(&self.matter.code)
-            .flat_map(|name| name_words(name))
+            .flat_map(|name| words_of(name))
             .take(64)
             .collect();
         let is_ours = |word: &Token| {
