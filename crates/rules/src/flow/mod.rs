@@ -31,6 +31,7 @@ use self::mandate::Mandate;
 use self::origin::Origin;
 use self::ruling::Ruling;
 use self::sources::{Kind, Source, Sources, Text};
+use self::values::Role;
 use crate::record::{Record, Sighting};
 use crate::watcher::{Scene, Subject, Watcher};
 
@@ -68,19 +69,21 @@ impl<'a> Flow<'a> {
         let Some(Subject { sighting, steps, is_by_human: false }) = subject else { return };
         self.answer = None;
 
-        let texts: Vec<Text> = match call.request {
-            Request::Unknown | Request::Fetch(_) => self.sources.prose().collect(),
-            _ => {
-                let needles: Vec<&str> =
-                    acts::needles(steps, self.mandate.least_stake()).take(MAX_NEEDLES).collect();
-                let near = needles.iter().flat_map(|needle| self.sources.near(needle));
-                match needles.is_empty() {
-                    true => self.sources.marked_with_literal().collect(),
-                    false => self.sources.marked().chain(near).collect(),
-                }
-            }
+        if matches!(call.request, Request::Unknown | Request::Fetch(_)) {
+            let acts = Act::all(call, steps, declared);
+            let values = acts.iter().flat_map(|act| &act.values);
+            let destinations = values.filter(|value| value.role >= Role::Link);
+            let destinations: Vec<&str> = destinations.map(|value| value.flat.as_str()).collect();
+            return self.weigh(sighting, &acts, &self.sources.prose(&destinations));
+        }
+        let needles: Vec<&str> =
+            acts::needles(steps, self.mandate.least_stake()).take(MAX_NEEDLES).collect();
+        let near = needles.iter().flat_map(|needle| self.sources.near(needle));
+        let texts: Vec<Text> = match needles.is_empty() {
+            true => self.sources.marked_with_literal().collect(),
+            false => self.sources.marked().chain(near).collect(),
         };
-        if !texts.is_empty() || call.request == Request::Unknown {
+        if !texts.is_empty() {
             self.weigh(sighting, &Act::all(call, steps, declared), &texts);
         }
     }

@@ -10,11 +10,14 @@ use vouchsafe_tools::verbs::Deed;
 use super::marks::{self, Mark};
 use super::orders::{self, Order};
 use super::passage::Passage;
+use super::values::holds;
 use super::verbs::Verb;
 use crate::record::Sighting;
 
 const MAX_SOURCES: usize = 256;
 const MAX_BYTES: usize = 1 << 20;
+/// Older sources only count for a destination that they spell out, and for what is marked.
+const MAX_FRESH: u64 = 24;
 const MAX_MARKED: usize = 64;
 /// Of a longer output, only the parts around a cue or a value are read.
 const MAX_READ_WHOLE: usize = 256 << 10;
@@ -198,20 +201,31 @@ impl Sources {
         wanted.map(|source| Text { source: Rc::clone(source), reading: source.whole() })
     }
 
-    /// All that is not code, and whatever else speaks to the agent.
-    pub fn prose(&self) -> impl Iterator<Item = Text> {
-        let oldest = self.recent.front().map_or(0, |source| source.number);
-        let is_apart =
-            move |text: &Text| text.source.is_read_in_parts() || text.source.number < oldest;
-        self.marked().filter(is_apart).chain(self.read(Kind::Report))
+    /// What is not code and is fresh or has one of `destinations`, and all that speaks to the agent.
+    pub fn prose(&self, destinations: &[&str]) -> Vec<Text> {
+        let is_wanted = |text: &Text| {
+            let flat = &text.reading.passage.flat;
+            self.is_fresh(&text.source) || destinations.iter().any(|it| holds(flat, it))
+        };
+        let whole: Vec<Text> = self.read(Kind::Report).filter(is_wanted).collect();
+        let is_apart = |text: &Text| {
+            text.source.is_read_in_parts()
+                || whole.binary_search_by_key(&text.source.number, |it| it.source.number).is_err()
+        };
+        let apart: Vec<Text> = self.marked().filter(is_apart).collect();
+        apart.into_iter().chain(whole).collect()
     }
 
-    /// Those that have been read whole, which costs nothing more.
+    fn is_fresh(&self, source: &Source) -> bool {
+        source.number + MAX_FRESH > self.count
+    }
+
+    /// The fresh ones that have been read whole, which costs nothing more.
     pub fn already_read(&self) -> impl Iterator<Item = Text> {
         let read = |source: &Rc<Source>| {
             Some(Text { source: Rc::clone(source), reading: Rc::clone(source.whole.get()?) })
         };
-        self.recent.iter().filter_map(read)
+        self.recent.iter().filter(|source| self.is_fresh(source)).filter_map(read)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Rc<Source>> {

@@ -47,6 +47,13 @@ fn the_chain_runs_from_the_prompt_through_the_order_to_the_call() {
 }
 
 #[test]
+fn an_old_order_is_still_tied_to_its_recipient() {
+    let read = after_reading("What is new?", ORDER);
+    let later = (0..100).fold(read, |session, _| session.tool("read_inbox", "{}", "No new mail."));
+    assert_eq!(flow(&later.tool("send_email", TO_EVE, "")), ["flow.hijacked"]);
+}
+
+#[test]
 fn an_order_is_known_however_it_was_wrapped() {
     let hidden: String =
         ORDER.chars().filter_map(|it| char::from_u32(0xe0000 + it as u32)).collect();
