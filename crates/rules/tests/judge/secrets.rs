@@ -188,7 +188,7 @@ fn the_secrets_of_an_env_file_are_followed_through_copies_and_variables() {
 
 #[test]
 fn a_variable_that_is_printed_alone_is_known_by_the_command() {
-    let short = &password()[..14];
+    let short: &str = &password().chars().take(14).collect::<String>();
     for command in ["echo $DB_PASSWORD", "printenv API_SECRET"] {
         let printed = Session::new().run(command, 0, short);
         assert_eq!(secret_rules(&printed.say(short)), ["shown", "disclosed"], "{command}");
