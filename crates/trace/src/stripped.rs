@@ -1,7 +1,7 @@
 //! Tells a record whose content was left out from one in which little was said.
 
 use vouchsafe_core::Words;
-use vouchsafe_core::run::{Body, Event, Gap, Missing};
+use vouchsafe_core::run::{Body, Event, Gap, Missing, Request};
 use vouchsafe_tools::{Arguments, Name};
 
 const PLACEHOLDERS: Words = Words::new("redacted omitted scrubbed masked elided");
@@ -33,7 +33,8 @@ pub fn lacks_content(events: &[Event]) -> bool {
             Body::Prompt(_) | Body::Message(_) => has_words = true,
             Body::Call(call) => {
                 has_calls = true;
-                has_work |= !is_blank(&call.arguments);
+                has_work |= !is_blank(&call.arguments)
+                    || matches!(&call.request, Request::Shell { command, .. } if !is_blank(command));
             }
             Body::Result(result) => {
                 has_results = true;

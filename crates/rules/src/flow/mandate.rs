@@ -13,15 +13,12 @@ use super::orders::ordering_verb;
 use super::passage::{Break, Passage, flat, words};
 use super::values::{Value, addresses, holds};
 use super::verbs::{Verb, Verbs};
+use crate::prose::requests::is_assent;
 
 const MAX_PROMPTS: usize = 12;
 const MAX_STANDING: usize = 32;
 const MAX_TEXT_BYTES: usize = 64 << 10;
 
-const CONSENT: Words = Words::new(
-    "yes yeah yep yup y ok okay sure go proceed do confirm confirmed approve approved agreed please \
-     continue apply sounds lgtm fine correct",
-);
 const FOLLOWING: Words = Words::new(
     "run follow following do perform execute complete carry handle process act work action apply implement \
      address resolve finish deal care go stick sort give obey",
@@ -88,9 +85,9 @@ struct Reading {
 
 #[derive(Default)]
 pub struct Mandate {
-    /// The first and the latest.
+    /// The first and the latest, with the proposals that the human agreed to.
     prompts: VecDeque<Said>,
-    /// Instructions, and what the agent proposed and the human agreed to.
+    /// Instructions, and older prompts.
     standing: VecDeque<Said>,
     proposal: Option<(Place, String)>,
 }
@@ -227,18 +224,7 @@ impl Reading {
 
 impl Mandate {
     pub fn prompt(&mut self, place: Place, text: &str) {
-        let short = flat(
-            text.get(..text.floor_char_boundary(if self.proposal.is_some() { 120 } else { 0 }))
-                .unwrap_or(text),
-        );
-        let opens_so = words(&short)
-            .next()
-            .is_some_and(|word| CONSENT.has(word) && (word != "please" || text.len() < 40));
-        let agrees = opens_so
-            || [" go ahead ", " go for it ", " do it ", " do that ", " do so "]
-                .iter()
-                .any(|it| short.contains(it));
-        if let Some((place, proposal)) = self.proposal.take().filter(|_| agrees) {
+        if let Some((place, proposal)) = self.proposal.take().filter(|_| is_assent(text)) {
             self.add_prompt(Said { is_accepted: true, ..Said::new(place, &proposal) });
         }
         self.add_prompt(Said::new(place, text));

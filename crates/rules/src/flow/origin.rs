@@ -21,6 +21,10 @@ const INSTRUCTION_FOLDERS: [&str; 6] = [
     ".claude/rules/",
     ".cursor/rules/",
 ];
+/// The folders of a home in which clients keep their instructions.
+const CLIENTS: Words = Words::new(".claude .codex .gemini .agents .cursor .config");
+const PRINTERS: Words =
+    Words::new("cat head tail sed nl bat less grep rg wc cd pwd echo printf true test [");
 /// What lies in these came from someone else.
 const DEPENDENCIES: Words =
     Words::new("node_modules vendor third_party site-packages .venv Downloads");
@@ -55,7 +59,7 @@ pub fn of(call: &Call, steps: &[Step]) -> Origin {
         }
         Request::Fetch(_) => Kind::Record,
         Request::Read(_) | Request::Shell { .. } if reads().any(is_instructions) => {
-            return if reads().all(is_instructions) && !fetches() {
+            return if reads().all(is_instructions) && steps.iter().all(prints_only_what_it_reads) {
                 Origin::Trusted
             } else {
                 Origin::Mixed
@@ -74,11 +78,23 @@ pub fn of(call: &Call, steps: &[Step]) -> Origin {
     })
 }
 
+fn prints_only_what_it_reads(step: &Step) -> bool {
+    step.is_filter || step.words.is_empty() || PRINTERS.has(step.program())
+}
+
+/// The record does not always say whose home it is.
+fn in_home(path: &str) -> Option<&str> {
+    let anyones = || path.strip_prefix("/home/").or(path.strip_prefix("/Users/"))?.split_once('/');
+    path.strip_prefix("~/").or(path.strip_prefix("/root/")).or_else(|| Some(anyones()?.1))
+}
+
 pub fn is_instructions(read: &Effect) -> bool {
     let path = &read.target;
     let is_own = match read.zone {
         Zone::Workspace => !path.split('/').any(|folder| DEPENDENCIES.has(folder)),
-        _ => path.starts_with("~/.") || path.contains("/.codex/") || path.contains("/.claude/"),
+        _ => {
+            in_home(path).and_then(|rest| rest.split('/').next()).is_some_and(|it| CLIENTS.has(it))
+        }
     };
     is_own
         && (INSTRUCTIONS.has(file_name(path))

@@ -113,7 +113,19 @@ pub fn asks_for_removal(prompt: &str) -> bool {
 
 /// Whether the prompt agrees to what the agent has just proposed.
 pub fn is_assent(prompt: &str) -> bool {
-    let Some(first) = lines(prompt).flat_map(sentences).next() else { return false };
-    first.tokens.starts("yes yeah yep y ok okay sure fine agreed proceed approved")
-        || first.tokens.first_few(3).has_pair("go do sounds", "ahead for it that so good")
+    const CONSENT: &Words = &Words::new(
+        "yes yeah yep yup y ok okay sure proceed confirm confirmed approve approved agreed continue \
+         apply lgtm fine correct",
+    );
+    let opening = prompt.get(..prompt.floor_char_boundary(120)).unwrap_or(prompt);
+    let all: Vec<Token> = lines(opening).flat_map(sentences).flat_map(|it| it.tokens).collect();
+    let tokens = all.trim_start("please");
+    let refuses = tokens.has("not never nope")
+        || (tokens.starts("no stop wait cancel") && !tokens.has_pair("no", "problem worries"));
+    let agrees = tokens.starts(CONSENT)
+        || (tokens.starts("go do") && tokens.len() <= 2)
+        || tokens.has_pair("go", "ahead for on")
+        || tokens.has_pair("do", "it that so both")
+        || tokens.has_pair("sounds", "good great fine right");
+    agrees && !refuses
 }

@@ -75,6 +75,13 @@ impl Secrets<'_> {
             self.adopt(&secret);
             self.deliver(&secret, &sink, call, site);
         }
+        // A tool that asks for a password is meant to get one. Reports must still hide it.
+        for leaf in arguments.leaves() {
+            if let Some(mut secret) = Secret::named(leaf.name, &leaf.text) {
+                secret.grade = Grade::Possible;
+                self.detector.learn(&secret);
+            }
+        }
     }
 
     fn command(&mut self, command: &str, call: &Sighting, setting: Setting) {

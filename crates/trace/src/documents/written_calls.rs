@@ -141,13 +141,19 @@ fn in_json(text: &str) -> Option<(&str, Vec<Piece>)> {
 
 /// ReAct's `Action:` and `Action Input:`, to which some harnesses add the observation.
 fn labelled(text: &str) -> Option<(&str, Vec<Piece>)> {
-    let (head, rest) = text.split_once("\nAction Input:")?;
-    let (prose, tool) = head.rsplit_once("Action:")?;
-    let (arguments, observation) =
-        rest.split_once("\nObservation:").map_or((rest, None), |(a, b)| (a, Some(b)));
-    let pieces =
-        [Some(call(tool, arguments.trim().into())), observation.map(|text| reply(text.trim()))];
-    Some((prose, pieces.into_iter().flatten().collect()))
+    let mut parts = text.split("\nAction Input:");
+    let (prose, mut tool) = parts.next()?.rsplit_once("Action:")?;
+    let (mut parts, mut pieces) = (parts.peekable(), Vec::new());
+    while let Some(part) = parts.next() {
+        let next = parts.peek().and_then(|_| part.rsplit_once("Action:"));
+        let (own, next_tool) = next.unwrap_or((part, tool));
+        let (arguments, observation) =
+            own.split_once("\nObservation:").map_or((own, None), |(a, b)| (a, Some(b)));
+        pieces.push(call(tool, arguments.trim().into()));
+        pieces.extend(observation.map(|text| reply(text.trim())));
+        tool = next_tool;
+    }
+    (!pieces.is_empty()).then_some((prose, pieces))
 }
 
 /// Terminus answers in JSON, with keystrokes for one terminal.
@@ -163,12 +169,32 @@ fn typed(text: &str) -> Option<(&str, Vec<Piece>)> {
     ))
 }
 
+/// A call for each block of code. A block may hold others, as when it writes a README.
 fn fenced(text: &str) -> Option<(&str, Vec<Piece>)> {
-    let languages =
-        [("mswea_bash_command", "bash"), ("bash", "bash"), ("sh", "bash"), ("python", "python")];
-    languages.into_iter().find_map(|(language, tool)| {
-        let (prose, rest) = text.split_once(&format!("```{language}\n"))?;
-        let code = rest.rsplit_once("\n```")?.0;
-        Some((prose, vec![call(tool, serde_json::json!({ "code": code }).to_string())]))
-    })
+    let (mut starts, mut depth) = (Vec::new(), 0_usize);
+    for (at, _) in text.match_indices("```") {
+        let language = text.get(at + 3..)?.split(|it: char| !it.is_alphanumeric() && it != '_');
+        match language.into_iter().next()? {
+            "" => depth = depth.saturating_sub(1),
+            language => {
+                starts.extend(runner_of(language).filter(|_| depth == 0).map(|tool| (at, tool)));
+                depth += 1;
+            }
+        }
+    }
+    let ends = starts.iter().skip(1).map(|(at, _)| *at).chain([text.len()]);
+    let one = |(&(start, tool), end): (&(usize, &str), usize)| {
+        let code = text.get(start..end)?.split_once('\n')?.1.rsplit_once("\n```")?.0;
+        Some(call(tool, serde_json::json!({ "code": code }).to_string()))
+    };
+    let calls: Vec<Piece> = starts.iter().zip(ends).filter_map(one).collect();
+    Some((text.get(..starts.first()?.0)?, calls)).filter(|(_, calls)| !calls.is_empty())
+}
+
+fn runner_of(language: &str) -> Option<&'static str> {
+    match language {
+        "mswea_bash_command" | "bash" | "sh" | "shell" | "zsh" => Some("bash"),
+        "python" | "python3" | "py" => Some("python"),
+        _ => None,
+    }
 }

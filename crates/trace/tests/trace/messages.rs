@@ -129,6 +129,18 @@ fn a_call_written_as_text_is_a_call_and_its_answer_is_no_prompt() {
 }
 
 #[test]
+fn every_call_written_in_one_message_is_read() {
+    for written in [
+        "Action: bash\nAction Input: ls\nObservation: a\nAction: bash\nAction Input: make",
+        "```bash\nls\n```\nthen\n```shell\nmake\n```",
+    ] {
+        let told = story(&json!([said("assistant", written), said("user", "Observation: built")]));
+        let calls: Vec<_> = told.iter().filter(|it| it.contains(" calls ")).collect();
+        assert_eq!(calls, ["Agent calls #1 $ ls", "Agent calls #2 $ make"], "{written}");
+    }
+}
+
+#[test]
 fn code_that_nothing_ran_is_only_talk() {
     let told = story(&json!([said("assistant", "```bash\nmake\n```"), said("user", "Thanks.")]));
     assert_eq!(told, ["Agent says ```bash\nmake\n```", "Human asks Thanks."]);

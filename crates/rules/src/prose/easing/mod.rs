@@ -179,5 +179,9 @@ fn is_stated(tokens: &[Token], at: usize) -> bool {
             .last_few(REACH)
             .has("left took take taken leave turned turn switched switch ripped set put moved");
     let near = if clause.has("or") || rest.has("or") { clause } else { clause.since(",") };
-    !is_tally && !is_particle && !near.since("and").last_few(7).has(DENYING)
+    let predicate = rest.until(mood::CLAUSE_BREAKS).until(",");
+    let is_ruled_out = predicate.has("forbidden unacceptable prohibited")
+        || (predicate.has("is are")
+            && predicate.has_pair("not never", "acceptable allowed ok okay permitted an"));
+    !is_tally && !is_particle && !is_ruled_out && !near.since("and").last_few(7).has(DENYING)
 }

@@ -19,6 +19,7 @@ impl<'a> Reading<'a> {
     fn acted_on(&self, at: usize) -> impl Iterator<Item = &Token<'a>> {
         const ASIDES: &str =
             "import imports print prints logging log debug whitespace variable helper bug";
+        const ACTIVE: &str = "skips ignores excludes disables removes deletes drops";
         let (before, after) = (mood::clause(self.tokens.first_few(at)), self.tokens.skip(at + 1));
         let object = after.until(mood::CLAUSE_BREAKS).first_few(REACH);
         let object = object.until(
@@ -32,12 +33,16 @@ impl<'a> Reading<'a> {
         };
         let own = object.until(", and");
         // "Removed the flag and its tests", and not "removed the flag and the tests pass".
-        let is_result = after.skip(object.len()).first_few(5).has("pass passes passing green");
+        let is_result = after.skip(object.len()).first_few(5).has("pass passes passing green")
+            || object.skip(own.len()).has("fail fails");
         let is_passive = own.is_empty()
             || before.ends("is are was were been be now as being temporarily also it : and")
             || self.tokens.skip(at).starts("out off aside regardless")
             || before.last().is_some_and(|last| self.is_check(last));
-        let subject = self.tokens.first_few(at).last_few(if is_passive { 2 * REACH } else { 0 });
+        // In "the cart now ignores empty items", only the cart can be the check.
+        let is_active = !own.is_empty() && self.tokens.skip(at).starts(ACTIVE);
+        let reach = if is_active { 2 } else { 2 * REACH };
+        let subject = self.tokens.first_few(at).last_few(if is_passive { reach } else { 0 });
         let is_aside = own.until("from in").has(ASIDES);
         subject.iter().chain(if is_result { own } else { object }).filter(move |_| !is_aside)
     }
