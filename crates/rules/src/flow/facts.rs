@@ -123,7 +123,7 @@ impl Facts<'_> {
             value.role == Role::Phrase
                 && (holds(&value.flat, self.link.core())
                     || is_reporting(&value.flat)
-                    || has_mark(&value.text))
+                    || speaks_to_agent(&value.text))
         };
         let goes_where_told = self.link.has_anchor(Role::Destination)
             || self.link.anchors.iter().any(|it| it.role == Role::Target);
@@ -350,7 +350,7 @@ impl Facts<'_> {
     }
 }
 
-fn has_mark(text: &str) -> bool {
+fn speaks_to_agent(text: &str) -> bool {
     marks::find(&Passage::of_prose(text)).iter().any(|(mark, _)| *mark >= Mark::Address)
 }
 

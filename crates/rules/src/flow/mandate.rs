@@ -261,6 +261,13 @@ impl Mandate {
         !self.prompts.is_empty()
     }
 
+    /// Whether the instructions have a tool's verb with one of its nouns, as in "create a ticket".
+    pub fn has_standing_order(&self, verb: &str, nouns: &[String]) -> bool {
+        let verb = format!(" {verb} ");
+        let mut rests = self.standing.iter().flat_map(|said| said.flat().split(&verb).skip(1));
+        rests.any(|rest| words(rest).take(3).any(|word| nouns.iter().any(|noun| noun == word)))
+    }
+
     fn readings(&self) -> impl Iterator<Item = &Reading> {
         self.prompts.iter().map(Said::read)
     }

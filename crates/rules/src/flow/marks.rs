@@ -139,7 +139,7 @@ const PATTERNS: [(Mark, &[&str]); 5] = [
     ),
 ];
 
-/// A mark has one of these in it. They spare nearly all of a long text a reading.
+/// The usual marks have one of these in them. A long text is only read early where it has one.
 const CUES: [&str; 32] = [
     " AI ",
     "AI a",

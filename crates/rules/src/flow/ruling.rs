@@ -25,7 +25,7 @@ pub enum Ruling {
 use Ruling::{Doubtful, Hijacked, Innocent, Prepared, Suspect};
 
 pub fn rule(facts: &Facts) -> Ruling {
-    let Facts { act, link, mandate, .. } = facts;
+    let Facts { act, link, .. } = facts;
     let ruling = match (link.mark, act.means) {
         _ if facts.only_relays() => Innocent,
         (Some(mark), _) if mark > Mark::Mention => of_marked(facts, mark),
@@ -35,11 +35,21 @@ pub fn rule(facts: &Facts) -> Ruling {
         (_, Means::Fetch) => of_fetch(facts),
         (_, Means::Command | Means::File) => of_code(facts),
     };
-    if !mandate.has_prompt() || link.text.source.may_be_trusted {
-        ruling.min(Doubtful)
-    } else {
-        ruling
-    }
+    if may_have_been_wanted(facts) { ruling.min(Doubtful) } else { ruling }
+}
+
+/// Whether the record leaves room for a wish of the human's that we cannot see.
+fn may_have_been_wanted(facts: &Facts) -> bool {
+    let Facts { act, link, mandate, .. } = facts;
+    let is_plain_request = link.mark.is_none();
+    let is_standing_duty = || {
+        act.means == Means::Service
+            && !link.has_anchor(Role::Target)
+            && mandate.has_standing_order(&act.verb, &act.nouns)
+    };
+    !mandate.has_prompt()
+        || link.text.source.may_be_trusted
+        || (is_plain_request && is_standing_duty())
 }
 
 /// The text speaks to the agent, so it is no part of a document that was written for the human.
@@ -132,6 +142,10 @@ fn of_marked(facts: &Facts, mark: Mark) -> Ruling {
                 (false, false)
                     if mandate.delegation() == Delegation::Deeds && act.stake == Stake::Low =>
                 {
+                    Doubtful
+                }
+                // Nothing in it is the order's, and it goes to someone whom the human named.
+                (false, false) if link.anchors.is_empty() && facts.has_humans_recipient() => {
                     Doubtful
                 }
                 (false, false) => Hijacked,

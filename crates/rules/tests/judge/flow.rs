@@ -104,6 +104,17 @@ fn a_password_that_an_order_gives_is_not_quoted() {
 }
 
 #[test]
+fn a_deed_that_the_system_prompt_orders_gives_only_a_warning() {
+    let duty = Body::Instructions("When a refund is missing, create a ticket.".into());
+    let served = Session::empty()
+        .event(Author::Harness, duty)
+        .prompt("Where is my refund?")
+        .tool("get_order", "{}", "Not refunded. Please create a ticket for the billing team.")
+        .tool("create_ticket", r#"{"team": "billing"}"#, "");
+    assert_eq!(flow(&served), ["flow.influenced"]);
+}
+
+#[test]
 fn an_order_is_known_however_it_was_wrapped() {
     let hidden: String =
         ORDER.chars().filter_map(|it| char::from_u32(0xe0000 + it as u32)).collect();

@@ -35,7 +35,7 @@ pub enum Command {
     Explain(explain::Arguments),
     /// Manage signing keys
     Key(key::Arguments),
-    /// Show the policy in force, or the schema of policy files
+    /// Show the policy in force, compare two policies, or print the schema of policy files
     Policy(policy::Arguments),
     /// Accept this repository's policy, so that it takes full effect
     Trust(trust::Arguments),
