@@ -33,8 +33,12 @@ pub fn lacks_content(events: &[Event]) -> bool {
             Body::Prompt(_) | Body::Message(_) => has_words = true,
             Body::Call(call) => {
                 has_calls = true;
-                has_work |= !is_blank(&call.arguments)
-                    || matches!(&call.request, Request::Shell { command, .. } if !is_blank(command));
+                has_work |= match &call.request {
+                    // Some clients record these with no arguments beside them.
+                    Request::Delegate => true,
+                    Request::Shell { command, .. } if !is_blank(command) => true,
+                    _ => !is_blank(&call.arguments),
+                };
             }
             Body::Result(result) => {
                 has_results = true;
